@@ -1,0 +1,123 @@
+package body
+
+import (
+	"cmp"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Facts are what a body states for machines to read.
+type Facts struct {
+	Note           string
+	ActionRequired bool
+	// Fixes holds "#1" and "org/repo#1".
+	Fixes    []string
+	Commands []Command
+}
+
+// Command gives or takes away a label.
+type Command struct {
+	Label  string
+	Remove bool
+	// Quote is the command or mention as written.
+	Quote string
+}
+
+// Read gathers the facts of a body.
+func Read(body string) Facts {
+	var facts Facts
+	underNoteHeading := false
+	for b := range blocks(body) {
+		if b.fenced {
+			if note, flagged, ok := fencedNote(b, underNoteHeading); ok {
+				facts.addNote(note, flagged)
+			}
+			underNoteHeading = false
+			continue
+		}
+		line := strings.TrimSpace(b.text)
+		if line == "" || line[0] == '>' {
+			continue
+		}
+		name, after := cutHeading(line)
+		underNoteHeading = isNoteHeading(name) && after == ""
+		if note, flagged, ok := trailerNote(line); ok {
+			facts.addNote(note, flagged)
+		}
+		facts.Commands = append(facts.Commands, slashCommands(line)...)
+		facts.Commands = append(facts.Commands, mentions(line)...)
+		for _, issue := range fixes(line) {
+			if len(facts.Fixes) < maxReferences && !slices.Contains(facts.Fixes, issue) {
+				facts.Fixes = append(facts.Fixes, issue)
+			}
+		}
+	}
+	return facts
+}
+
+var labelValue = regexp.MustCompile(`^[\pL\pN][\pL\pN._/-]*$`)
+
+// slashCommands reads "/sig cli network" and "/remove-kind bug".
+func slashCommands(line string) []Command {
+	if !strings.HasPrefix(line, "/") {
+		return nil
+	}
+	words := strings.Fields(strings.ReplaceAll(strings.ToLower(line[1:]), ",", " "))
+	if len(words) < 2 {
+		return nil
+	}
+	family, remove := strings.CutPrefix(words[0], "remove-")
+	if family != "sig" && family != "area" && family != "kind" {
+		return nil
+	}
+	var commands []Command
+	for _, value := range words[1:] {
+		if !labelValue.MatchString(value) {
+			break
+		}
+		if family == "sig" {
+			// People also paste a team here: "/sig org/sig-node-pr-reviews".
+			value = cmp.Or(TeamSIG(path.Base(value)), value)
+		}
+		commands = append(commands, Command{family + "/" + strings.TrimRight(value, "."), remove, line})
+	}
+	return commands
+}
+
+var mention = regexp.MustCompile(`(?i)(?:^|[^\w.` + "`" + `])(@[\w-]+/(sig-[a-z0-9-]+))`)
+
+// mentions reads "@org/sig-node-pr-reviews".
+func mentions(line string) []Command {
+	if !strings.Contains(line, "@") || !strings.Contains(strings.ToLower(line), "/sig-") {
+		return nil
+	}
+	var commands []Command
+	for _, found := range mention.FindAllStringSubmatch(line, -1) {
+		if sig := TeamSIG(found[2]); sig != "" {
+			commands = append(commands, Command{Label: "sig/" + sig, Quote: found[1]})
+		}
+	}
+	return commands
+}
+
+var teamRoles = []string{
+	"-pr-reviews", "-api-reviews", "-api-approvers", "-api-reviewers", "-misc", "-bugs", "-maintainers",
+	"-members", "-feature-requests", "-test-failures", "-proposals", "-approvers", "-reviewers", "-leads",
+}
+
+// TeamSIG returns "node" for a team or alias such as "sig-node-reviewers", and
+// "" for one that is not a SIG's.
+func TeamSIG(team string) string {
+	sig, ok := strings.CutPrefix(strings.TrimRight(strings.ToLower(team), "-"), "sig-")
+	if !ok {
+		return ""
+	}
+	for _, role := range teamRoles {
+		if name, ok := strings.CutSuffix(sig, role); ok {
+			return name
+		}
+	}
+	return sig
+}

@@ -1,0 +1,80 @@
+package body
+
+import (
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mergelog/model/text"
+)
+
+// maxReferences bounds the work spent on a message made of nothing but references.
+const maxReferences = 1000
+
+var issueURL = regexp.MustCompile(`https?://[^/\s]+/([\w.-]+/[\w.-]+)(?:/-)?/issues/(\d+)`)
+
+// fixes finds the references that follow a closing keyword, directly or in a list.
+func fixes(line string) []string {
+	if strings.Contains(line, "/issues/") {
+		line = issueURL.ReplaceAllString(line, "$1#$2")
+	}
+	var issues []string
+	listing := false
+	// gap is the text since the previous reference.
+	for gap := 0; ; {
+		start, end := nextReference(line, gap)
+		if start < 0 {
+			return issues
+		}
+		before := strings.TrimRight(line[gap:start], " \t:,&[*")
+		listing = listing && (before == "" || strings.TrimLeft(before, ", ") == "and") || endsInClosingWord(before)
+		if listing {
+			issues = append(issues, line[start:end])
+		}
+		gap = end
+	}
+}
+
+// nextReference finds "#1" or "org/repo#1" at or after from; start is -1 if there is none.
+func nextReference(line string, from int) (start, end int) {
+	for at := from; ; at = end {
+		i := strings.IndexByte(line[at:], '#')
+		if i < 0 {
+			return -1, 0
+		}
+		start = at + i
+		end = len(line) - len(strings.TrimLeft(line[start+1:], "0123456789"))
+		if end == start+1 || !text.AtBoundary(line, end) {
+			continue
+		}
+		project := strings.LastIndexFunc(line[at:start], func(r rune) bool {
+			return r > '~' || !text.InWord(r) && !strings.ContainsRune("/._-", r)
+		}) + 1
+		if name := line[at+project : start]; strings.Contains(name, "/") && text.InWord(rune(name[0])) && name[0] <= '~' {
+			start = at + project
+		}
+		return start, end
+	}
+}
+
+func endsInClosingWord(s string) bool {
+	s = strings.TrimSuffix(s, " issue")
+	word := s[len(strings.TrimRightFunc(s, text.InWord)):]
+	switch strings.ToLower(word) {
+	case "fix", "fixes", "fixed", "close", "closes", "closed", "resolve", "resolves", "resolved":
+		return true
+	}
+	return false
+}
+
+// Mentions returns the distinct numbers that a text refers to as "#1".
+func Mentions(s string) []int {
+	var numbers []int
+	for start, end := nextReference(s, 0); start >= 0 && len(numbers) < maxReferences; start, end = nextReference(s, end) {
+		if n, err := strconv.Atoi(strings.TrimPrefix(s[start:end], "#")); err == nil && !slices.Contains(numbers, n) {
+			numbers = append(numbers, n)
+		}
+	}
+	return numbers
+}

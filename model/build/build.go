@@ -1,0 +1,94 @@
+// Package build turns a commit graph into an index of merges: rows, titles,
+// authors, batches, links and releases. Labels that need paths come later.
+package build
+
+import (
+	"mergelog/model"
+	"mergelog/model/body"
+	"mergelog/model/internal/dialect"
+	"mergelog/model/internal/parallel"
+	"mergelog/model/label"
+)
+
+// Line is a branch whose first parents become rows.
+type Line struct {
+	Name string
+	Tip  model.Hash
+}
+
+// Input is everything that an index is derived from.
+type Input struct {
+	Graph *model.Graph
+	// Lines claim commits in order: a merge belongs to the first that holds it.
+	Lines []Line
+	Tags  []model.Tag
+	// Remote is the URL that pull requests are taken to live under, if any.
+	Remote string
+	// URLTemplate holds "{number}", and overrides every other source of a URL.
+	URLTemplate string
+}
+
+// draft is a row under construction, with what its message said.
+type draft struct {
+	model.Merge
+	pr dialect.PR
+	// members are a rollup's.
+	members  []*draft
+	commands []body.Command
+	row      model.Row
+}
+
+type builder struct {
+	Input
+	commits []model.Commit
+	remote  remote
+	// drafts are newest first once findRows has returned.
+	drafts []*draft
+	// at holds the row of each commit that is one, or part of one.
+	at []*draft
+}
+
+// Index builds the rows of every line. The graph may be incomplete.
+func Index(in Input) *model.Index {
+	b := &builder{Input: in, commits: in.Graph.Commits, remote: parseRemote(in.Remote)}
+	b.findRows()
+	parallel.Each(len(b.drafts), func(i int) { b.describe(b.drafts[i]) })
+	b.link()
+	b.nameAuthors()
+	b.findURLs()
+	x := &model.Index{
+		Graph:    in.Graph,
+		Batches:  b.findBatches(),
+		Releases: b.findReleases(),
+		Merges:   make([]model.Merge, len(b.drafts)),
+		Labels:   make([][]model.Label, len(b.drafts)),
+	}
+	parallel.Each(len(b.drafts), func(i int) {
+		d := b.drafts[i]
+		x.Labels[i], d.Removed = label.FromMessage(d.Title, d.commands)
+		x.Merges[i] = d.Merge
+	})
+	return x
+}
+
+// tally counts strings, and finds the commonest whatever order they came in.
+type tally map[string]int
+
+func (t tally) top() (name string, count int) {
+	for s, n := range t {
+		if n > count || n == count && s < name {
+			name, count = s, n
+		}
+	}
+	return name, count
+}
+
+// tallies holds a tally for each key.
+type tallies map[string]tally
+
+func (t tallies) add(key, value string) {
+	if t[key] == nil {
+		t[key] = tally{}
+	}
+	t[key][value]++
+}

@@ -1,0 +1,150 @@
+package build
+
+import (
+	"cmp"
+	"slices"
+
+	"mergelog/model"
+	"mergelog/model/internal/dialect"
+	"mergelog/model/internal/parallel"
+)
+
+// findRows walks every line, then looks under the merges that may hide more.
+// Lines go first so that a merge keeps its own branch's name when another
+// branch merges that one in.
+func (b *builder) findRows() {
+	b.at = make([]*draft, len(b.commits))
+	for _, line := range b.Lines {
+		b.addLine(b.Graph.Find(line.Tip), line.Name, func(model.CommitID) bool { return true })
+	}
+	// Looking under a merge appends the rows that it finds.
+	for i := 0; i < len(b.drafts); i++ {
+		switch d := b.drafts[i]; {
+		case d.Kind == model.PlainMerge && b.carriesPRs(d):
+			d.Kind = model.Carrier
+			for _, side := range b.commits[d.Commit].Parents[1:] {
+				b.addLine(side, d.Into, d.brought)
+			}
+		case d.pr.Rollup && len(b.commits[d.Commit].Parents) > 1:
+			b.addRollupMembers(d)
+		}
+	}
+	b.sortRows()
+}
+
+func (d *draft) brought(id model.CommitID) bool {
+	_, found := slices.BinarySearchFunc(d.Commits, id, func(a, b model.CommitID) int { return cmp.Compare(b, a) })
+	return found
+}
+
+// addLine makes rows of the first parents from tip, until one is taken or not within.
+func (b *builder) addLine(tip model.CommitID, name string, within func(model.CommitID) bool) {
+	var line []model.CommitID
+	for id := tip; id != model.NoCommit && b.at[id] == nil && within(id); id = b.commits[id].FirstParent() {
+		line = append(line, id)
+	}
+	rows := make([][]draft, len(line))
+	parallel.Each(len(line), func(i int) { rows[i] = b.draftsOf(line[i], name) })
+	var newer *draft
+	for i, id := range line {
+		if d := &rows[i][0]; newer != nil && newer.pr.Spans && d.pr.Spans && newer.pr.URL == d.pr.URL {
+			newer.Base, newer.Commits = d.Base, append(newer.Commits, d.Commits...)
+			b.at[id] = newer
+			continue
+		}
+		for j := range rows[i] {
+			newer = b.add(&rows[i][j])
+		}
+	}
+}
+
+func (b *builder) add(d *draft) *draft {
+	b.drafts, b.at[d.Commit] = append(b.drafts, d), d
+	return d
+}
+
+// draftsOf returns one row for each pull request that a commit names, and at least one.
+func (b *builder) draftsOf(id model.CommitID, into string) []draft {
+	c := &b.commits[id]
+	kind, prs := model.PullRequest, dialect.Parse(c.Message, len(c.Parents))
+	if prs == nil {
+		kind, prs = model.Direct, []dialect.PR{dialect.Plain(c.Message, len(c.Parents))}
+		if len(c.Parents) > 1 {
+			kind = model.PlainMerge
+		}
+	}
+	drafts := make([]draft, len(prs))
+	for i, pr := range prs {
+		m := model.Merge{
+			Hash: c.Hash, Base: c.FirstParent(), Commit: id, Kind: kind, Shared: len(prs) > 1,
+			Number: pr.Number, Time: c.Committed, Branch: pr.Branch, Into: into, Batch: model.NoBatch,
+		}
+		switch {
+		case len(c.Parents) < 2:
+			m.Commits = []model.CommitID{id}
+		case len(c.Parents) == len(prs)+1:
+			// An octopus has a parent for each pull request, in the order listed.
+			m.Commits = b.Graph.Between(m.Base, c.Parents[i+1])
+		default:
+			m.Commits = b.Graph.Between(m.Base, c.Parents[1:]...)
+		}
+		drafts[i] = draft{Merge: m, pr: pr}
+	}
+	return drafts
+}
+
+// carriesPRs reports whether a pull request lies on a line under a plain merge.
+func (b *builder) carriesPRs(d *draft) bool {
+	seen := map[model.CommitID]bool{}
+	pending := slices.Clone(b.commits[d.Commit].Parents[1:])
+	for len(pending) > 0 {
+		id := pending[len(pending)-1]
+		pending = pending[:len(pending)-1]
+		if seen[id] || !d.brought(id) {
+			continue
+		}
+		seen[id] = true
+		c := &b.commits[id]
+		if dialect.Parse(c.Message, len(c.Parents)) != nil {
+			return true
+		}
+		pending = append(pending, c.Parents...)
+	}
+	return false
+}
+
+func (b *builder) addRollupMembers(rollup *draft) {
+	for id := b.commits[rollup.Commit].Parents[1]; rollup.brought(id); id = b.commits[id].FirstParent() {
+		d := &b.draftsOf(id, rollup.Into)[0]
+		listed := len(rollup.pr.Batch) == 0 || slices.Contains(rollup.pr.Batch, d.Number)
+		if d.Kind == model.PullRequest && (d.pr.RollupMember || len(rollup.pr.Batch) > 0) && listed && b.at[id] == nil {
+			// A member lands when its rollup does, not when the rollup was made.
+			d.Time = rollup.Time
+			rollup.Rollup, rollup.members = true, append(rollup.members, b.add(d))
+		}
+	}
+}
+
+// sortRows orders by date, but never puts a commit below its ancestor, whatever
+// their clocks said.
+func (b *builder) sortRows() {
+	dates := make([]int64, len(b.commits))
+	for id := range b.commits {
+		c := &b.commits[id]
+		dates[id] = c.Committed
+		if d := b.at[id]; d != nil && d.Commit == model.CommitID(id) {
+			dates[id] = d.Time
+		}
+		for _, parent := range c.Parents {
+			if parent != model.NoCommit {
+				dates[id] = max(dates[id], dates[parent])
+			}
+		}
+	}
+	slices.SortFunc(b.drafts, func(x, y *draft) int {
+		return cmp.Or(cmp.Compare(dates[y.Commit], dates[x.Commit]), cmp.Compare(y.Commit, x.Commit), y.Number-x.Number)
+	})
+	for row, d := range b.drafts {
+		d.row = model.Row(row)
+	}
+}

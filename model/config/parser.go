@@ -1,0 +1,87 @@
+package config
+
+import (
+	"iter"
+	"regexp"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+	"go.yaml.in/yaml/v3"
+)
+
+// parser reads YAML nodes, which know their lines, and keeps the first error.
+type parser struct {
+	Settings
+	file string
+	err  error
+}
+
+func (p *parser) position(n *yaml.Node) Position { return Position{p.file, n.Line} }
+
+func (p *parser) fail(n *yaml.Node, format string, args ...any) {
+	if p.err == nil {
+		p.err = p.position(n).Errorf(format, args...)
+	}
+}
+
+func resolved(n *yaml.Node) *yaml.Node {
+	if n.Kind == yaml.AliasNode {
+		return n.Alias
+	}
+	return n
+}
+
+func (p *parser) pairs(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
+	return func(yield func(key, value *yaml.Node) bool) {
+		if n.Tag == "!!null" {
+			return
+		}
+		if n.Kind != yaml.MappingNode {
+			p.fail(n, "expected lines of the form `name: value`")
+			return
+		}
+		seen := map[string]int{}
+		for i := 0; i+1 < len(n.Content); i += 2 {
+			key := n.Content[i]
+			if line, twice := seen[p.scalar(key)]; twice {
+				p.fail(key, "%q is already set on line %d", key.Value, line)
+			}
+			if seen[key.Value] = key.Line; !yield(key, resolved(n.Content[i+1])) {
+				return
+			}
+		}
+	}
+}
+
+// list accepts one value in place of a list of one.
+func (p *parser) list(n *yaml.Node) []*yaml.Node {
+	if n.Kind == yaml.SequenceNode {
+		return n.Content
+	}
+	return []*yaml.Node{n}
+}
+
+func (p *parser) scalar(n *yaml.Node) string {
+	if n = resolved(n); n.Kind != yaml.ScalarNode || n.Value == "" {
+		p.fail(n, "expected one value; quote it if it holds punctuation")
+	}
+	return n.Value
+}
+
+func (p *parser) glob(n *yaml.Node) string {
+	glob := p.scalar(n)
+	if !doublestar.ValidatePattern(glob) {
+		p.fail(n, "%q is not a valid glob; check its brackets", glob)
+	}
+	return glob
+}
+
+var labelName = regexp.MustCompile(`^[\pL\pN_-]+/[\pL\pN][\pL\pN._/+-]*$`)
+
+func (p *parser) label(n *yaml.Node) string {
+	name := strings.ToLower(p.scalar(n))
+	if !labelName.MatchString(name) {
+		p.fail(n, "%q is not a label; write one such as sig/node or area/docs", n.Value)
+	}
+	return name
+}

@@ -1,0 +1,24 @@
+package model
+
+import (
+	"path"
+	"strings"
+
+	"github.com/bmatcuk/doublestar/v4"
+)
+
+// PathMatches reports whether a file is the pattern, lies under it, or matches
+// it as a glob. A glob without a slash matches a name in any directory.
+func PathMatches(pattern, file string) bool {
+	pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
+	if rest, ok := strings.CutPrefix(file, pattern); ok && (rest == "" || rest[0] == '/') || pattern == "" || pattern == "." {
+		return true
+	}
+	if !strings.ContainsAny(pattern, "*?[{") {
+		return false
+	}
+	if !strings.Contains(pattern, "/") {
+		return doublestar.MatchUnvalidated(pattern, path.Base(file))
+	}
+	return doublestar.MatchUnvalidated(pattern, file) || doublestar.MatchUnvalidated(pattern+"/**", file)
+}

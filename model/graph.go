@@ -1,0 +1,241 @@
+package model
+
+import (
+	"container/heap"
+	"encoding/hex"
+	"slices"
+	"strings"
+	"sync"
+)
+
+// Hash names a git object.
+type Hash [20]byte
+
+func (h Hash) String() string { return hex.EncodeToString(h[:]) }
+
+// Short is the abbreviation shown in lists.
+func (h Hash) Short() string { return hex.EncodeToString(h[:4]) }
+
+// CommitID is a commit's position in a Graph.
+type CommitID int32
+
+// NoCommit stands for a commit that is not in the Graph, such as a parent
+// beyond the edge of a shallow clone.
+const NoCommit CommitID = -1
+
+// Commit is what git records about one commit.
+type Commit struct {
+	Hash, Tree    Hash
+	Parents       []CommitID
+	Author, Email string
+	// Authored and Committed are Unix times.
+	Authored, Committed int64
+	// Message is UTF-8 with LF line ends.
+	Message string
+	// Spine is true on the first-parent line of the Graph's first tip.
+	Spine bool
+}
+
+// Subject is the first line of the message.
+func (c *Commit) Subject() string {
+	subject, _, _ := strings.Cut(strings.TrimLeft(c.Message, "\n"), "\n")
+	return strings.TrimSpace(subject)
+}
+
+// FirstParent is NoCommit for a root, and where the parent is absent.
+func (c *Commit) FirstParent() CommitID {
+	if len(c.Parents) == 0 {
+		return NoCommit
+	}
+	return c.Parents[0]
+}
+
+// Record is a commit as read, before it has a place in a Graph.
+type Record struct {
+	Commit
+	ParentHashes []Hash
+}
+
+// Graph holds commits in depth-first post-order, first parents first. So a
+// parent precedes its children, and the ancestors of a Spine commit are
+// exactly the commits that precede it.
+type Graph struct {
+	Commits []Commit
+
+	hashOnce sync.Once
+	// buckets and chain form a table keyed by a hash's first two bytes.
+	buckets, chain []CommitID
+}
+
+// NewGraph orders the records that the tips reach.
+func NewGraph(records map[Hash]*Record, tips []Hash) *Graph {
+	type visit struct {
+		record  *Record
+		parents []CommitID
+	}
+	g := &Graph{Commits: make([]Commit, 0, len(records))}
+	ids := make(map[*Record]CommitID, len(records))
+	var stack []visit
+	// enter marks a record before it has an id, so a forged cycle ends too.
+	enter := func(r *Record) {
+		ids[r] = NoCommit
+		stack = append(stack, visit{r, make([]CommitID, 0, len(r.ParentHashes))})
+	}
+	for i, tip := range tips {
+		if _, seen := ids[records[tip]]; seen || records[tip] == nil {
+			continue
+		}
+		for enter(records[tip]); len(stack) > 0; {
+			top := &stack[len(stack)-1]
+			if n := len(top.parents); n < len(top.record.ParentHashes) {
+				parent := records[top.record.ParentHashes[n]]
+				if id, seen := ids[parent]; seen {
+					top.parents = append(top.parents, id)
+				} else if parent == nil {
+					top.parents = append(top.parents, NoCommit)
+				} else {
+					enter(parent)
+				}
+				continue
+			}
+			commit := top.record.Commit
+			commit.Parents, commit.Spine = top.parents, false
+			ids[top.record] = CommitID(len(g.Commits))
+			g.Commits = append(g.Commits, commit)
+			stack = stack[:len(stack)-1]
+		}
+		if i == 0 {
+			for id := ids[records[tip]]; id != NoCommit; id = g.Commits[id].FirstParent() {
+				g.Commits[id].Spine = true
+			}
+		}
+	}
+	return g
+}
+
+func (g *Graph) bucket(first, second byte) CommitID {
+	g.hashOnce.Do(func() {
+		g.buckets = slices.Repeat([]CommitID{NoCommit}, 1<<16)
+		g.chain = make([]CommitID, len(g.Commits))
+		for id := range g.Commits {
+			h := &g.Commits[id].Hash
+			head := &g.buckets[int(h[0])<<8|int(h[1])]
+			g.chain[id], *head = *head, CommitID(id)
+		}
+	})
+	return g.buckets[int(first)<<8|int(second)]
+}
+
+// Find returns the commit with that hash, or NoCommit.
+func (g *Graph) Find(h Hash) CommitID {
+	id := g.bucket(h[0], h[1])
+	for id != NoCommit && g.Commits[id].Hash != h {
+		id = g.chain[id]
+	}
+	return id
+}
+
+// WithPrefix returns the commits whose hash starts with the given hex digits,
+// of which there must be at least four.
+func (g *Graph) WithPrefix(digits string) []CommitID {
+	if len(digits) < 4 {
+		return nil
+	}
+	head, err := hex.DecodeString(digits[:4])
+	if err != nil {
+		return nil
+	}
+	digits = strings.ToLower(digits)
+	var found []CommitID
+	for id := g.bucket(head[0], head[1]); id != NoCommit; id = g.chain[id] {
+		if strings.HasPrefix(g.Commits[id].Hash.String(), digits) {
+			found = append(found, id)
+		}
+	}
+	return found
+}
+
+// Between returns the commits that the tips reach and base does not, children
+// first, as `git rev-list ^base tips…` does.
+//
+// It visits commits by falling id, painting base's ancestors as it goes, and
+// stops when only painted ones wait. A painted Spine commit paints everything
+// before it at once, which is what keeps a mainline of merges linear.
+func (g *Graph) Between(base CommitID, tips ...CommitID) []CommitID {
+	var (
+		queue   idHeap
+		painted = map[CommitID]bool{}
+		floor   = NoCommit
+		wanted  int
+		found   []CommitID
+	)
+	add := func(id CommitID, paint bool) {
+		if id <= floor {
+			return
+		}
+		if paint && g.Commits[id].Spine {
+			floor = id
+			return
+		}
+		was, queued := painted[id]
+		painted[id] = was || paint
+		switch {
+		case !queued:
+			heap.Push(&queue, id)
+			if !paint {
+				wanted++
+			}
+		case paint && !was:
+			wanted--
+		}
+	}
+	add(base, true)
+	for _, tip := range tips {
+		add(tip, false)
+	}
+	for wanted > 0 && queue[0] > floor {
+		id := queue[0]
+		heap.Pop(&queue)
+		paint := painted[id]
+		if !paint {
+			wanted--
+			found = append(found, id)
+		}
+		for _, parent := range g.Commits[id].Parents {
+			add(parent, paint)
+		}
+	}
+	return found
+}
+
+// reach marks the tips and what they lead to through the parents that follow picks.
+func (g *Graph) reach(tips []CommitID, follow func(CommitID) []CommitID) []bool {
+	marked := make([]bool, len(g.Commits))
+	mark := func(ids []CommitID) {
+		for _, id := range ids {
+			if id != NoCommit {
+				marked[id] = true
+			}
+		}
+	}
+	mark(tips)
+	for id := len(marked) - 1; id >= 0; id-- {
+		if marked[id] {
+			mark(follow(CommitID(id)))
+		}
+	}
+	return marked
+}
+
+type idHeap []CommitID
+
+func (h *idHeap) Len() int           { return len(*h) }
+func (h *idHeap) Less(i, j int) bool { return (*h)[i] > (*h)[j] }
+func (h *idHeap) Swap(i, j int)      { (*h)[i], (*h)[j] = (*h)[j], (*h)[i] }
+func (h *idHeap) Push(id any)        { *h = append(*h, id.(CommitID)) }
+
+// Pop returns nothing, to save an allocation: callers read the top first.
+func (h *idHeap) Pop() any {
+	*h = (*h)[:len(*h)-1]
+	return nil
+}

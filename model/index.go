@@ -1,0 +1,128 @@
+// Package model says what a merge means: its pull request, batch, labels and
+// links. It holds the in-memory index that the browser and the subcommands
+// share, and does no I/O.
+package model
+
+import (
+	"slices"
+	"strings"
+)
+
+// PathID is a position in Index.Paths.
+type PathID uint32
+
+// Index holds every merge of HEAD, the release branches and the tip asked for.
+// It never changes once published; a later one shares the fields that stayed.
+type Index struct {
+	Graph *Graph
+	// Merges are newest first.
+	Merges  []Merge
+	Batches []Batch
+	// Releases are the tags that name a version, oldest first.
+	Releases []Tag
+
+	Paths []string
+	// Changed lists each row's paths. It is empty until they are read, and a
+	// row's entry is nil where the clone lacks its trees.
+	Changed [][]PathID
+
+	// Labels lists each row's labels, inferred ones last.
+	Labels  [][]Label
+	Aliases []Alias
+
+	// Notices say what could not be read, and what to do about it.
+	Notices []string
+}
+
+// PathsOf returns the paths that a row changed, or nil if they are not known.
+func (x *Index) PathsOf(row Row) []PathID {
+	if int(row) >= len(x.Changed) {
+		return nil
+	}
+	return x.Changed[row]
+}
+
+// HasBase reports whether what came before the merge is known. It is not at the
+// edge of a shallow clone; before a root commit it is the empty tree.
+func (x *Index) HasBase(m *Merge) bool {
+	oldest := &x.Graph.Commits[m.Commit]
+	if len(oldest.Parents) < 2 {
+		oldest = &x.Graph.Commits[m.Commits[len(m.Commits)-1]]
+	}
+	return m.Base != NoCommit || len(oldest.Parents) == 0
+}
+
+// RowOf returns the row with that Merge.ID, or NoRow.
+func (x *Index) RowOf(id string) Row {
+	digits, _, _ := strings.Cut(id, ":")
+	for _, commit := range x.Graph.WithPrefix(digits) {
+		for row := range x.Merges {
+			if m := &x.Merges[row]; m.Commit == commit && m.ID() == id {
+				return Row(row)
+			}
+		}
+	}
+	return NoRow
+}
+
+// Numbered returns the rows of a pull request number, newest first. Numbers
+// repeat in a project that has moved between forges.
+func (x *Index) Numbered(number int) []Row {
+	var rows []Row
+	for row := range x.Merges {
+		if number != 0 && x.Merges[row].Number == number {
+			rows = append(rows, Row(row))
+		}
+	}
+	return rows
+}
+
+// Bringing returns the rows that are the commit or, if none is, that brought it
+// in. A pull request wins over a merge or rollup that carried it along.
+func (x *Index) Bringing(commit CommitID) []Row {
+	var are, brought, carried []Row
+	for row := range x.Merges {
+		switch m := &x.Merges[row]; {
+		case m.Commit == commit:
+			are = append(are, Row(row))
+		case m.Commit < commit || !slices.Contains(m.Commits, commit):
+		case m.Kind == Carrier || m.Rollup:
+			carried = append(carried, Row(row))
+		default:
+			brought = append(brought, Row(row))
+		}
+	}
+	for _, rows := range [][]Row{are, brought} {
+		if len(rows) > 0 {
+			return rows
+		}
+	}
+	return carried
+}
+
+// StandIns returns the commits whose messages stand in for a missing body,
+// oldest first.
+func (x *Index) StandIns(m *Merge) []*Commit {
+	if m.Body != "" || m.Kind == Carrier {
+		return nil
+	}
+	var commits []*Commit
+	for _, id := range slices.Backward(m.Commits) {
+		if c := &x.Graph.Commits[id]; len(c.Parents) < 2 && (id != m.Commit || len(m.Commits) > 1) {
+			commits = append(commits, c)
+		}
+	}
+	return commits
+}
+
+// BatchID is the ID of the batch's oldest member.
+func (x *Index) BatchID(b *Batch) string { return x.Merges[b.Members[len(b.Members)-1]].ID() }
+
+// MemberNumbers returns the numbers merged in the batch, in the order they merged.
+func (x *Index) MemberNumbers(b *Batch) []int {
+	numbers := make([]int, 0, len(b.Members))
+	for _, row := range slices.Backward(b.Members) {
+		numbers = append(numbers, x.Merges[row].Number)
+	}
+	return numbers
+}

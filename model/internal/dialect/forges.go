@@ -1,0 +1,156 @@
+package dialect
+
+import (
+	"regexp"
+	"strings"
+)
+
+var (
+	gitLabSubject   = regexp.MustCompile(`^Merge (?:branch )?(?:'(.*)' )?into '.*'$`)
+	gitLabReference = regexp.MustCompile(`^([\w./-]*)!(\d+)$`)
+	gitLabURL       = regexp.MustCompile(`^https?://\S+/merge_requests/(\d+)$`)
+)
+
+// gitLab reads "Merge branch 'SRC' into 'DST'" and "See merge request GROUP/PROJ!N".
+// Git itself leaves DST unquoted.
+func gitLab(m message) []PR {
+	subject := m.matchSubject("Merge ", gitLabSubject)
+	body, reference, _ := cutTrailer(m.body, "See merge request ")
+	pr := PR{Forge: GitLab, Title: m.subject, Body: body}
+	if found := gitLabReference.FindStringSubmatch(reference); found != nil {
+		pr.Project, pr.Number = found[1], number(found[2])
+	} else if found := gitLabURL.FindStringSubmatch(reference); found != nil {
+		pr.URL, pr.Number = reference, number(found[1])
+	} else if subject == nil {
+		return nil
+	} else {
+		pr.Body = m.body
+	}
+	if subject != nil {
+		pr.Branch = subject[1]
+		pr.Title, pr.Body = Split(pr.Body)
+	}
+	return []PR{pr}
+}
+
+var bitbucketCloudSubject = regexp.MustCompile(`^Merged in (.+) \(pull request #(\d+)\)$`)
+
+// bitbucketCloud reads "Merged in BRANCH (pull request #N)".
+func bitbucketCloud(m message) []PR {
+	found := m.matchSubject("Merged in ", bitbucketCloudSubject)
+	if found == nil {
+		return nil
+	}
+	pr := PR{Number: number(found[2]), Branch: found[1], Forge: BitbucketCloud}
+	pr.Title, pr.Body = Split(withoutTrailers(m.body, "Approved-by"))
+	return []PR{pr}
+}
+
+var (
+	bitbucketServerMerge  = regexp.MustCompile(`^Merge pull request #(\d+) in (\S+) from (\S+) to \S+$`)
+	bitbucketServerTitled = regexp.MustCompile(`^(?:Merge p|P)ull request(?: #?(\d+))?: *(.*)$`)
+	bitbucketServerOrigin = regexp.MustCompile(`^Merge in (\S+) from (\S+) to \S+`)
+)
+
+// bitbucketServer reads "Merge pull request #N in PROJ/REPO from SRC to DST" and
+// "Pull request #N: TITLE", whose number may be bare or missing.
+func bitbucketServer(m message) []PR {
+	pr := PR{Forge: BitbucketServer}
+	// The server appends a list of the commits, which the merge already has.
+	pr.Body, _, _ = strings.Cut(m.body, "* commit '")
+	if found := m.matchSubject("Merge pull request #", bitbucketServerMerge); found != nil {
+		pr.Number, pr.Project, pr.Branch = number(found[1]), found[2], found[3]
+		if !strings.HasPrefix(pr.Body, "Squashed commit of the following:") {
+			pr.Title, pr.Body = Split(pr.Body)
+		} else if _, commit, ok := strings.Cut(pr.Body[strings.LastIndex(pr.Body, "\nDate: ")+1:], "\n\n    "); ok {
+			pr.Title, _ = Split(commit)
+		}
+		return []PR{pr}
+	}
+	if !strings.Contains(m.subject, "ull request") {
+		return nil
+	}
+	found := bitbucketServerTitled.FindStringSubmatch(m.subject)
+	if found == nil {
+		return nil
+	}
+	pr.Number, pr.Title = number(found[1]), found[2]
+	if origin := bitbucketServerOrigin.FindStringSubmatch(pr.Body); origin != nil {
+		pr.Project, pr.Branch, pr.Body = origin[1], origin[2], pr.Body[len(origin[0]):]
+	}
+	pr.Body = trimBlankLines(pr.Body)
+	return []PR{pr}
+}
+
+var azureSubject = regexp.MustCompile(`^Merged PR (\d+): *(.*)$`)
+
+// azureDevOps reads "Merged PR N: TITLE".
+func azureDevOps(m message) []PR {
+	found := m.matchSubject("Merged PR ", azureSubject)
+	if found == nil {
+		return nil
+	}
+	return []PR{{Number: number(found[1]), Title: found[2], Body: m.body, Forge: Azure}}
+}
+
+var giteaSubject = regexp.MustCompile(`^Merge pull request '(.*)' \([#!](\d+)\) from (?:([^\s/:]+)/[^\s:]+:)?(\S+) into \S+$`)
+
+// giteaMerge reads "Merge pull request 'TITLE' (#N) from SRC into DST".
+func giteaMerge(m message) []PR {
+	found := m.matchSubject("Merge pull request '", giteaSubject)
+	if found == nil {
+		return nil
+	}
+	return []PR{withReviewedOn(PR{
+		Title: found[1], Number: number(found[2]), Login: found[3], Branch: found[4], Body: m.body, Forge: Gitea,
+	})}
+}
+
+// withReviewedOn moves the trailer that Gitea and Gerrit write into the URL.
+func withReviewedOn(pr PR) PR {
+	body, url, found := cutTrailer(pr.Body, "Reviewed-on:")
+	if n := trailingNumber(url); found && n != 0 && (pr.Number == 0 || pr.Number == n) {
+		pr.Number, pr.URL, pr.Body = n, url, withoutTrailers(body, "Reviewed-by")
+	}
+	return pr
+}
+
+var gerritSubject = regexp.MustCompile(`^Merge "(.*)"(?: into \S+)?$`)
+
+// gerritMerge reads `Merge "TITLE"`.
+func gerritMerge(m message) []PR {
+	found := m.matchSubject(`Merge "`, gerritSubject)
+	if found == nil {
+		return nil
+	}
+	return []PR{withReviewedOn(PR{Title: found[1], Body: m.body, OnSide: true})}
+}
+
+// gerritChange reads a plain commit with "Change-Id:".
+func gerritChange(m message) []PR {
+	body, _, found := cutTrailer(m.body, "Change-Id: I")
+	if !found || m.parents > 1 {
+		return nil
+	}
+	return []PR{withReviewedOn(PR{Title: m.subject, Body: body})}
+}
+
+var gitSubject = regexp.MustCompile(`^Merge (?:(?:remote-tracking |remote )?branch(?:es)?|tag|commit) '([^']*)'`)
+
+// Plain reads a commit that names no pull request. The Title is empty where git
+// wrote the subject, and so says only what was merged.
+func Plain(text string, parents int) PR {
+	var pr PR
+	pr.Title, pr.Body = Split(text)
+	if parents < 2 {
+		return pr
+	}
+	if found := gitSubject.FindStringSubmatch(pr.Title); found != nil {
+		pr.Title, pr.Branch = "", found[1]
+		// Linux maintainers open the body with "Pull scheduler fixes from NAME:".
+		if first, rest := Split(pr.Body); strings.HasPrefix(first, "Pull ") {
+			pr.Title, pr.Body = strings.TrimRight(first, ":."), rest
+		}
+	}
+	return pr
+}

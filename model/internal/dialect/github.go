@@ -1,0 +1,93 @@
+package dialect
+
+import (
+	"strings"
+)
+
+// gitHubMerge reads "Merge pull request #N from LOGIN/BRANCH", with or without
+// the preamble of the Kubernetes submit queue.
+func gitHubMerge(m message) []PR {
+	rest, ok := strings.CutPrefix(m.subject, "Merge pull request #")
+	if !ok {
+		return nil
+	}
+	digits, head, _ := strings.Cut(rest, " from ")
+	pr := PR{Number: number(digits), Forge: GitHub}
+	if pr.Number == 0 {
+		return nil
+	}
+	if m.parents < 2 {
+		// The commit was republished, so its number is another repository's.
+		pr.Forge = Unknown
+	}
+	if head == "" {
+		// Bitcoin Core's early merge script lists commits where GitHub puts the title.
+		pr.Body = withoutCommitList(m.body)
+		return []PR{pr}
+	}
+	if pr.Login, pr.Branch, ok = strings.Cut(head, "/"); !ok {
+		pr.Login, pr.Branch = "", head
+	}
+	pr.Title, pr.Body = Split(m.body)
+	if strings.HasPrefix(pr.Title, "Automatic merge from submit-queue") || pr.Title == "Auto commit by PR queue bot" {
+		if _, list, ok := strings.Cut(pr.Title, "(batch tested with PRs "); ok {
+			list, _, _ = strings.Cut(list, ")")
+			pr.Batch = Numbers(list)
+		}
+		pr.Title, pr.Body = Split(pr.Body)
+	}
+	pr.Title, pr.Body = joinSplitTitle(pr.Title, pr.Body)
+	return []PR{pr}
+}
+
+// joinSplitTitle undoes GitHub's habit of moving the end of a long title into the body.
+func joinSplitTitle(title, body string) (string, string) {
+	start, cut := strings.CutSuffix(title, "…")
+	if !cut || !strings.HasPrefix(body, "…") {
+		return title, body
+	}
+	end, rest, _ := strings.Cut(strings.TrimPrefix(body, "…"), "\n")
+	return strings.TrimSpace(start + end), trimBlankLines(rest)
+}
+
+// numberedTitle reads "TITLE (#N)": a squash, or a merge that takes the title.
+func numberedTitle(m message) []PR {
+	title, n := cutNumber(m.subject)
+	if n == 0 {
+		return nil
+	}
+	pr := PR{Number: n, Forge: GitHubOrGitea}
+	pr.Title, pr.Body = joinSplitTitle(title, m.body)
+	return []PR{withReviewedOn(pr)}
+}
+
+// cutNumber takes "(#N)" off the end of a title.
+func cutNumber(subject string) (title string, n int) {
+	open := strings.LastIndex(subject, "(#")
+	if open < 0 || !strings.HasSuffix(subject, ")") {
+		return subject, 0
+	}
+	if n = number(subject[open+2 : len(subject)-1]); n == 0 {
+		return subject, 0
+	}
+	return strings.TrimSpace(subject[:open]), n
+}
+
+// prURLTrailer reads Node.js's plain commits with "PR-URL: …/pull/N".
+func prURLTrailer(m message) []PR {
+	body, url, found := cutTrailer(m.body, "PR-URL:")
+	n := trailingNumber(url)
+	if !found || n == 0 {
+		return nil
+	}
+	pr := PR{Number: n, Title: m.subject, Body: withoutTrailers(body, "Reviewed-By"), URL: url, Spans: true}
+	if title, inTitle := cutNumber(m.subject); inTitle == n {
+		pr.Title = title
+	}
+	return []PR{pr}
+}
+
+func trailingNumber(url string) int {
+	url = strings.TrimRight(url, "/")
+	return number(url[len(strings.TrimRight(url, "0123456789")):])
+}

@@ -1,0 +1,181 @@
+package label
+
+import (
+	"cmp"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mergelog/model"
+)
+
+// place is the area that a file's position gives it.
+type place struct {
+	area string
+	// where completes the evidence: "3 of 4 files WHERE".
+	where string
+}
+
+// areas infers an area from a title's prefix, or from where a change lies.
+type areas struct {
+	// prefixes counts the titles that use each prefix.
+	prefixes map[string]int
+	// named holds the areas that some file has.
+	named map[string]bool
+}
+
+// containerNames are directories that hold parts rather than being one.
+var containerNames = []string{
+	"src", "source", "sources", "lib", "libs", "pkg", "packages", "cmd", "internal", "modules", "crates",
+	"app", "apps", "components", "services", "plugin", "plugins", "staging", "main", "java", "include", "inc",
+	"test", "tests",
+}
+
+const (
+	// A directory that this share of all merges changes is too broad to be an area.
+	broadShare = 0.25
+	// Below this many merges, shares say little.
+	minMergesForShares = 30
+	// minDominant is the share of a change that its area must make up.
+	minDominant = 0.3
+)
+
+func learnAreas(x *model.Index, head []model.Row, files []file, dirs []*dir, changes []change) *areas {
+	a := &areas{prefixes: map[string]int{}, named: map[string]bool{}}
+	for _, row := range head {
+		a.prefixes[titlePrefix(x.Merges[row].Title)]++
+		for _, f := range changes[row].files {
+			for d := f.dir; d != nil && d.last != row; d = d.parent {
+				d.merges, d.last = d.merges+1, row
+			}
+		}
+	}
+	for _, d := range dirs[1:] {
+		if b := d.parent.busiest; b == nil || cmp.Or(d.merges-b.merges, strings.Compare(b.name, d.name)) > 0 {
+			d.parent.busiest = d
+		}
+	}
+	places := make(map[*dir]place, len(dirs))
+	for _, d := range dirs[1:] {
+		if places[d] = places[d.parent]; places[d].area == "" && !isContainer(d, dirs[0].merges) {
+			places[d] = place{dirArea(d.name), "under " + d.path}
+		}
+	}
+	for i := range files {
+		f := &files[i]
+		if f.area = places[f.dir]; f.area.area == "" {
+			f.area = fileArea(f)
+		}
+		if f.dir.merges > 0 {
+			a.named[f.area.area] = true
+		}
+	}
+	return a
+}
+
+func isContainer(d *dir, allMerges int) bool {
+	if slices.Contains(containerNames, strings.ToLower(d.name)) {
+		return true
+	}
+	if dirArea(d.name) != slug(d.name) || d.name == "docs" || d.name == "ci" {
+		return false
+	}
+	// A namespace, such as "example.org" or Java's "com", only leads further down.
+	namespace := strings.Contains(d.name[1:], ".") || slices.Contains([]string{"com", "org", "net", "io"}, d.name) && d.parent.name == "java"
+	broad := allMerges >= minMergesForShares && float64(d.merges) > broadShare*float64(allMerges)
+	return namespace && d.busiest != nil || broad
+}
+
+func dirArea(name string) string {
+	switch name = strings.ToLower(name); name {
+	case ".github", ".gitlab", ".circleci", ".forgejo", ".gitea", ".tekton", ".zuul.d", ".pipelines":
+		return "ci"
+	case "doc", "documentation":
+		return "docs"
+	}
+	return slug(name)
+}
+
+var (
+	ciFile    = regexp.MustCompile(`^(\.(gitlab-ci|travis|cirrus|zuul|appveyor|drone)|appveyor|azure-pipelines|jenkins)`)
+	docsFile  = regexp.MustCompile(`^(readme|changelog|contributing|license|copying|authors|security|news)|\.(md|rst|adoc)$`)
+	buildFile = regexp.MustCompile(`^(\.|makefile|cmake|configure|autogen|setup\.|pyproject|manifest|tox\.|go\.|cargo\.|package(-lock)?\.json|mix\.|pom\.|build\.|dockerfile)|requirements|\.(lock|toml)$`)
+	stemNoise = regexp.MustCompile(`^tests?[_-]|[_-](tests?|impl|spec)$|[_-]\d.*`)
+)
+
+// fileArea names a file that lies loose in the root or a container. In a flat
+// project each module is an area, and its test belongs with it.
+func fileArea(f *file) place {
+	name := strings.ToLower(f.name)
+	switch {
+	case ciFile.MatchString(name):
+		return place{"ci", "configuring CI"}
+	case docsFile.MatchString(name):
+		return place{"docs", "being documentation"}
+	case buildFile.MatchString(name):
+		return place{"build", "configuring the build"}
+	}
+	stem, _, _ := strings.Cut(name, ".")
+	if stem = slug(stemNoise.ReplaceAllString(stem, "")); stem == "test" {
+		stem = "tests"
+	}
+	return place{stem, "named " + stem}
+}
+
+var (
+	prefixPattern = regexp.MustCompile(`^(?:\[([\w./-]{2,30})\]|` + "`?" + `([\w./-]{2,30})` + "`?" + `: )`)
+	notAnArea     = regexp.MustCompile(`^(wip|rfc|todo|draft|nit|minor|trivial|typo|bug|hotfix|fix(e[sd]|up)?|clean-?up|update|add|remove|refactoring|proposal|issue|flake|note|part|follow-?up|backport|.*\d[.-]\d.*|.*-\d+|v?\d+)$`)
+)
+
+// titlePrefix returns "kubeadm" for "kubeadm: …" and "[kubeadm] …".
+func titlePrefix(title string) string {
+	if !strings.HasPrefix(title, "[") && !strings.Contains(title[:min(len(title), 34)], ": ") {
+		return ""
+	}
+	found := prefixPattern.FindStringSubmatch(title)
+	if found == nil {
+		return ""
+	}
+	prefix := strings.ToLower(found[1] + found[2])
+	if _, isKind := commitKinds[prefix]; isKind || notAnArea.MatchString(prefix) {
+		return ""
+	}
+	return dirArea(prefix[strings.LastIndexByte(prefix, '/')+1:])
+}
+
+// infer prefers the author's own word, once it has shown itself to be a name:
+// by recurring, or by being a directory's or a module's too.
+func (a *areas) infer(title string, c change) (model.Label, bool) {
+	if prefix := titlePrefix(title); prefix != "" && (a.prefixes[prefix] > 1 || a.named[prefix]) {
+		return inferred("area/"+prefix, `the title starts with "`+prefix+`"`), true
+	}
+	var votes shares[string]
+	for _, f := range c.files {
+		if f.area.area != "" {
+			votes.add(f.area.area, f.weight)
+		}
+	}
+	// Between areas of like weight, the one that the title speaks of is the subject.
+	lower := strings.ToLower(title)
+	for i, v := range votes {
+		if len(v.key) > 2 && strings.Contains(lower, v.key) {
+			votes[i].weight *= 2
+		}
+	}
+	best := votes.top()
+	if best.key == "" || best.weight < minDominant*c.weight {
+		return model.Label{}, false
+	}
+	var places shares[string]
+	for _, f := range c.all {
+		if f.area.area == best.key {
+			places.add(f.area.where, 1)
+		}
+	}
+	where := places.top()
+	return inferred("area/"+best.key, filesOf(int(where.weight), len(c.all))+" "+where.key), true
+}
+
+func inferred(name, evidence string) model.Label {
+	return model.Label{Name: name, Source: model.Inferred, Evidence: evidence}
+}

@@ -1,0 +1,151 @@
+package label
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"regexp"
+	"slices"
+	"strings"
+
+	"go.yaml.in/yaml/v3"
+
+	"mergelog/model"
+	"mergelog/model/body"
+)
+
+// owners holds the OWNERS files by directory, "." being the root.
+type owners map[string]*ownersFile
+
+type ownersFile struct {
+	rules          []ownersRule
+	noParentOwners bool
+}
+
+type ownersRule struct {
+	// filter is nil for a rule that covers every file.
+	filter *regexp.Regexp
+	labels []claim
+	// teams are the SIGs whose aliases approve or review.
+	teams []claim
+}
+
+type ownersEntry struct {
+	Approvers []string `yaml:"approvers"`
+	Reviewers []string `yaml:"reviewers"`
+	Labels    []string `yaml:"labels"`
+}
+
+func parseOwners(dir string, data []byte) (*ownersFile, error) {
+	var doc struct {
+		Entry   ownersEntry            `yaml:",inline"`
+		Filters map[string]ownersEntry `yaml:"filters"`
+		Options struct {
+			NoParentOwners bool `yaml:"no_parent_owners"`
+		} `yaml:"options"`
+	}
+	var root yaml.Node
+	if err := yaml.Unmarshal(data, &root); err != nil {
+		return nil, err
+	}
+	lowerKeys(&root)
+	if err := root.Decode(&doc); err != nil {
+		return nil, err
+	}
+	where := "under " + dir
+	if dir == "." {
+		where = "in the repository"
+	}
+	file := &ownersFile{noParentOwners: doc.Options.NoParentOwners}
+	file.add(nil, doc.Entry, where)
+	for _, pattern := range slices.Sorted(maps.Keys(doc.Filters)) {
+		filter, err := regexp.Compile(pattern)
+		if err != nil {
+			return nil, fmt.Errorf("filter %q: %w", pattern, err)
+		}
+		if pattern == ".*" {
+			file.add(nil, doc.Filters[pattern], where)
+		} else {
+			file.add(filter, doc.Filters[pattern], where+" matching "+pattern)
+		}
+	}
+	return file, nil
+}
+
+var ownersKeys = []string{"approvers", "reviewers", "labels", "filters", "options", "no_parent_owners"}
+
+// lowerKeys accepts "Labels:" for "labels:", as Prow does.
+func lowerKeys(n *yaml.Node) {
+	for i, child := range n.Content {
+		if lower := strings.ToLower(child.Value); n.Kind == yaml.MappingNode && i%2 == 0 && slices.Contains(ownersKeys, lower) {
+			child.Value = lower
+		}
+		lowerKeys(child)
+	}
+}
+
+func (f *ownersFile) add(filter *regexp.Regexp, entry ownersEntry, where string) {
+	rule := ownersRule{filter: filter}
+	for _, name := range entry.Labels {
+		if name = slug(name); name != "" {
+			rule.labels = append(rule.labels, claim{name, model.FromOwners, where, "OWNERS"})
+		}
+	}
+	// Reviewers are often borrowed from a neighbouring SIG, so approvers speak first.
+	for _, people := range [][]string{entry.Approvers, entry.Reviewers} {
+		for _, person := range people {
+			if sig := body.TeamSIG(person); sig != "" {
+				rule.teams = append(rule.teams, claim{"sig/" + slug(sig), model.FromOwners, where, "OWNERS lists " + person})
+			}
+		}
+		if rule.teams != nil {
+			break
+		}
+	}
+	if rule.labels != nil || rule.teams != nil {
+		f.rules = append(f.rules, rule)
+	}
+}
+
+// claims returns the labels of every OWNERS file above a file, up to one that
+// sets no_parent_owners. The SIG is that of the nearest file to name one, by label
+// or failing that by alias: it has taken the directory over from those above.
+func (o owners) claims(file string) []claim {
+	var found []claim
+	for dir := file; dir != "." && dir != "/" && len(o) > 0; {
+		dir = path.Dir(dir)
+		owner := o[dir]
+		if owner == nil {
+			continue
+		}
+		var labels, teams []claim
+		for _, rule := range owner.rules {
+			if rule.filter == nil || rule.filter.MatchString(strings.TrimPrefix(file, dir+"/")) {
+				labels, teams = append(labels, rule.labels...), append(teams, rule.teams...)
+			}
+		}
+		if slices.ContainsFunc(found, claim.isSIG) {
+			labels = slices.DeleteFunc(labels, claim.isSIG)
+		} else if !slices.ContainsFunc(labels, claim.isSIG) {
+			labels = append(labels, teams...)
+		}
+		found = append(found, labels...)
+		if owner.noParentOwners {
+			break
+		}
+	}
+	return found
+}
+
+// eachClaim lets visit see and change every label in the files.
+func (o owners) eachClaim(visit func(*claim)) {
+	for _, file := range o {
+		for _, rule := range file.rules {
+			for _, claims := range [][]claim{rule.labels, rule.teams} {
+				for i := range claims {
+					visit(&claims[i])
+				}
+			}
+		}
+	}
+}

@@ -1,0 +1,240 @@
+package label
+
+import (
+	"cmp"
+	"maps"
+	"slices"
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/text"
+)
+
+// SIG inference is a weighted vote of five witnesses. Four of them report what
+// the history's labelled merges say: about a merge's directories, the words in
+// its paths, the words in its title and note, and its author. The fifth is a SIG's own
+// name in the title or paths. The strongest vote for a winner is its evidence.
+//
+// Only merges that name a SIG teach about directories: OWNERS would merely
+// repeat itself. Merges labelled by OWNERS also teach about words and authors,
+// which is what reaches code that has since moved.
+const (
+	dirVoice         = 0.6
+	pathWordVoice    = 0.5
+	headlineVoice    = 1.0
+	authorVoice      = 0.6
+	nameInPathVoice  = 1.0
+	nameInTitleVoice = 0.5
+
+	// A SIG needs minFirst to be a merge's first, and minSecond to join another.
+	minFirst  = 0.4
+	minSecond = 0.65
+	// doubt is how many contrary merges every lesson is assumed to have, so
+	// that two merges which agree do not make a certainty.
+	doubt = 3
+	// faith is how many merges are assumed to bear out that a SIG's name means that SIG.
+	faith = 100
+	// namedWeight is how many merges labelled by OWNERS one that names its SIG is worth.
+	namedWeight = 10
+)
+
+const (
+	// maxSIGs bounds the vote to the commonest SIGs.
+	maxSIGs = 64
+	// maxUsual keeps lessons audible in a history that has only two or three SIGs.
+	maxUsual = 0.2
+	// minTaught is the share of a merge that must lie in a directory for it to teach about that directory.
+	minTaught = 0.25
+	// A change spread over more areas than this, with none in the lead, is a sweep.
+	sweepAreas = 8
+)
+
+// lesson counts the labelled merges that have one feature, in all and by SIG.
+type lesson struct {
+	// about completes the evidence: "41 of 52 labelled merges ABOUT".
+	about string
+	all   count
+	bySIG []sigCount
+	// names is the SIG, plus one, whose name this word is.
+	names int
+}
+
+type count struct{ named, owned int }
+
+func (c *count) add(named bool) {
+	if named {
+		c.named++
+	} else {
+		c.owned++
+	}
+}
+
+func (c count) weight() float64 { return float64(c.named) + float64(c.owned)/namedWeight }
+
+type sigCount struct {
+	sig int
+	count
+}
+
+func (l *lesson) learn(sigs []int, named bool) {
+	l.all.add(named)
+	for _, sig := range sigs {
+		i := slices.IndexFunc(l.bySIG, func(c sigCount) bool { return c.sig == sig })
+		if i < 0 {
+			i, l.bySIG = len(l.bySIG), append(l.bySIG, sigCount{sig: sig})
+		}
+		l.bySIG[i].add(named)
+	}
+}
+
+func (l *lesson) countOf(sig int) count {
+	for _, c := range l.bySIG {
+		if c.sig == sig {
+			return c.count
+		}
+	}
+	return count{}
+}
+
+type lessons map[string]*lesson
+
+func (ls lessons) of(key, before, after string) *lesson {
+	if ls[key] == nil {
+		ls[key] = &lesson{about: before + key + after}
+	}
+	return ls[key]
+}
+
+type sigs struct {
+	// names are full label names, commonest first.
+	names                          []string
+	usual                          []float64
+	pathWords, titleWords, authors lessons
+}
+
+func learnSIGs(x *model.Index, head []model.Row, dirs []*dir, changes []change, labels [][]model.Label) *sigs {
+	s := &sigs{pathWords: lessons{}, titleWords: lessons{}, authors: lessons{}}
+	uses := map[string]int{}
+	for _, row := range head {
+		for _, l := range labels[row] {
+			if l.Family() == "sig" {
+				uses[l.Name]++
+			}
+		}
+	}
+	s.names = slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a, b)) })
+	if s.names = s.names[:min(len(s.names), maxSIGs)]; len(s.names) == 0 {
+		return s
+	}
+	for i, name := range s.names {
+		word := stem(strings.TrimPrefix(model.LabelKey(name), "sig/"))
+		s.pathWord(word).names, s.titleWord(word).names = i+1, i+1
+	}
+	for _, d := range dirs[1:] {
+		d.lesson.about, d.words = "under "+d.path, slices.Clip(d.parent.words)
+		for _, word := range words(d.name) {
+			if l := s.pathWord(word); !slices.Contains(d.words, l) {
+				d.words = append(d.words, l)
+			}
+		}
+	}
+	var overall lesson
+	for _, row := range head {
+		taught := s.among(labels[row], model.FromMessage)
+		named := taught != nil
+		if !named {
+			taught = s.among(labels[row], model.FromOwners)
+		}
+		if taught != nil {
+			s.study(&x.Merges[row], changes[row], taught, named)
+			overall.learn(taught, named)
+		}
+	}
+	for sig := range s.names {
+		s.usual = append(s.usual, min(maxUsual, overall.countOf(sig).weight()/(overall.all.weight()+doubt)))
+	}
+	return s
+}
+
+func (s *sigs) pathWord(word string) *lesson {
+	return s.pathWords.of(word, `with "`, `" in their paths`)
+}
+func (s *sigs) titleWord(word string) *lesson {
+	return s.titleWords.of(word, `with "`, `" in the title or note`)
+}
+
+// among returns the SIGs in labels whose source is at least as certain as the one given.
+func (s *sigs) among(labels []model.Label, source model.Source) []int {
+	var found []int
+	for _, l := range labels {
+		if i := slices.Index(s.names, l.Name); i >= 0 && l.Source <= source {
+			found = append(found, i)
+		}
+	}
+	return found
+}
+
+// words returns the distinct words of s, and the parts of those in camel case.
+func words(s string) []string {
+	all := text.Words(s)
+	for i, word := range all {
+		start := 0
+		for j := 1; j < len(word); j++ {
+			if 'A' <= word[j] && word[j] <= 'Z' && 'a' <= word[j-1] && word[j-1] <= 'z' {
+				all, start = append(all, strings.ToLower(word[start:j])), j
+			}
+		}
+		if start > 0 {
+			all = append(all, strings.ToLower(word[start:]))
+		}
+		all[i] = strings.ToLower(word)
+	}
+	for i, word := range all {
+		all[i] = stem(word)
+	}
+	slices.Sort(all)
+	return slices.DeleteFunc(slices.Compact(all), func(w string) bool { return len(w) < 2 })
+}
+
+// headline returns the words in which the author sums a merge up.
+func headline(m *model.Merge) []string { return words(m.Title + " " + text.Cut(m.Note, 300)) }
+
+// stem brings "scheduler" and "scheduling" together.
+func stem(word string) string {
+	for _, ending := range []string{"ing", "ers", "er", "s"} {
+		if start, ok := strings.CutSuffix(word, ending); ok && len(start) >= 6 {
+			return start
+		}
+	}
+	return word
+}
+
+// byDir returns each directory's share of the change.
+func (c change) byDir() shares[*dir] {
+	var dirs shares[*dir]
+	for _, f := range c.files {
+		dirs.add(f.dir, f.weight/c.weight)
+	}
+	return dirs
+}
+
+func (s *sigs) study(m *model.Merge, c change, sigs []int, named bool) {
+	var taught shares[*lesson]
+	for _, in := range c.byDir() {
+		for _, word := range in.key.words {
+			taught.add(word, in.weight)
+		}
+		for d := in.key; named && d.parent != nil; d = d.parent {
+			taught.add(&d.lesson, in.weight)
+		}
+	}
+	for _, t := range taught {
+		if t.weight >= minTaught {
+			t.key.learn(sigs, named)
+		}
+	}
+	for _, word := range headline(m) {
+		s.titleWord(word).learn(sigs, named)
+	}
+	s.authors.of(strings.ToLower(m.Author), "by ", "").learn(sigs, named)
+}

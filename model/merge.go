@@ -1,0 +1,150 @@
+package model
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+// Row is a merge's position in Index.Merges. It holds for one snapshot only;
+// Merge.ID holds for all.
+type Row int32
+
+// NoRow stands for a merge that is not in the Index.
+const NoRow Row = -1
+
+// Kind says how a row reached its branch.
+type Kind uint8
+
+// The kinds of row. Direct commits and carriers are hidden unless asked for.
+const (
+	PullRequest Kind = iota
+	// PlainMerge is a merge commit that names no pull request.
+	PlainMerge
+	// Direct is a commit pushed straight to the branch.
+	Direct
+	// Carrier is a merge that names no pull request and brings others in.
+	Carrier
+)
+
+// Merge is one row: a pull request, or failing that a commit.
+type Merge struct {
+	Hash Hash
+	// The merge's change is the difference from Base to Commit.
+	Base, Commit CommitID
+	// Commits are those it brought in, newest first.
+	Commits []CommitID
+	Kind    Kind
+	// Rollup is true for a pull request made of other pull requests.
+	Rollup bool
+	// Shared is true where one commit merges several pull requests.
+	Shared bool
+	// Number is 0 where the message gives none.
+	Number int
+	// Time is the Unix time of the merge.
+	Time int64
+
+	Title, Author string
+	// Body is the author's Markdown, without the title or a bot's preamble.
+	Body string
+	// Branch is what was merged, and Into is the branch that received it.
+	Branch, Into string
+	URL          string
+
+	Note           string
+	ActionRequired bool
+	Fixes          []string
+	// Removed holds the labels that the message takes away, as in "/remove-sig node".
+	Removed []string
+
+	// Batch is a position in Index.Batches, or NoBatch.
+	Batch        int32
+	FirstRelease string
+	Links        []Link
+}
+
+// ID identifies the merge in every snapshot and every run.
+func (m *Merge) ID() string {
+	if m.Shared {
+		return m.Hash.String() + ":" + strconv.Itoa(m.Number)
+	}
+	return m.Hash.String()
+}
+
+// Ref is what people call the merge: its number, or else its short hash.
+func (m *Merge) Ref() string {
+	if m.Number == 0 {
+		return m.Hash.Short()
+	}
+	return "#" + strconv.Itoa(m.Number)
+}
+
+// MergedAt is the time of the merge in the local zone.
+func (m *Merge) MergedAt() time.Time { return time.Unix(m.Time, 0) }
+
+// Date is the local day of the merge.
+func (m *Merge) Date() string { return Date(m.Time) }
+
+// Date is the local day of a Unix time.
+func Date(unix int64) string { return time.Unix(unix, 0).Format(time.DateOnly) }
+
+// IsDirect reports whether the row is hidden unless a query asks for it.
+func (m *Merge) IsDirect() bool { return m.Kind == Direct || m.Kind == Carrier }
+
+// IsRevert reports whether the merge undoes something, even if what is not known.
+func (m *Merge) IsRevert() bool { return m.Has(Reverts) || strings.HasPrefix(m.Title, `Revert "`) }
+
+// Has reports whether the merge has a link of that relation.
+func (m *Merge) Has(r Relation) bool {
+	for _, link := range m.Links {
+		if link.Relation == r {
+			return true
+		}
+	}
+	return false
+}
+
+// Relation says what a Link's target is to the merge that holds it.
+type Relation uint8
+
+// The relations, each read as "this merge … the target".
+const (
+	CherryPickOf Relation = iota
+	CherryPickedAs
+	Reverts
+	RevertedBy
+	RelandedBy
+	Relands
+)
+
+func (r Relation) String() string {
+	return [...]string{"cherry-pick of", "backported as", "reverts", "reverted by", "landed again as", "lands again"}[r]
+}
+
+// Link points at another merge. Row is NoRow when only its number is known.
+type Link struct {
+	Relation Relation
+	Number   int
+	Row      Row
+}
+
+// NoBatch is Merge.Batch for a merge that was tested alone.
+const NoBatch = -1
+
+// Batch is a set of pull requests that were tested and merged together.
+type Batch struct {
+	// Listed holds the numbers as the merge bot listed them. After a retry
+	// that includes pull requests which merged elsewhere.
+	Listed []int
+	// Members are newest first.
+	Members  []Row
+	Inferred bool
+}
+
+// Tag is a tag that points at a commit.
+type Tag struct {
+	Name   string
+	Commit Hash
+	// Time is the Unix time of an annotated tag, and 0 for a lightweight one.
+	Time int64
+}

@@ -1,0 +1,186 @@
+package query
+
+import (
+	"maps"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"mergelog/model"
+	"mergelog/model/text"
+)
+
+type predicate func(model.Row) bool
+
+// binder prepares a filter for one search.
+type binder func(*search) predicate
+
+type filter struct {
+	key string
+	// accepts completes an error: "use …".
+	accepts string
+	// parse receives a folded value, and returns nil for a bad one.
+	parse func(value string, now time.Time) binder
+}
+
+const dateForms = "a date (2018, 2018-02, 2018-02-15), an age (3d, 2w, 6m, 1y), today or yesterday"
+
+var filters = []filter{
+	{"sig", "a SIG, such as sig:node", labelFilter("sig")},
+	{"area", "an area, such as area:docs", labelFilter("area")},
+	{"kind", "a kind, such as kind:bug", labelFilter("kind")},
+	{"label", "a label, such as label:team/docs", labelFilter("")},
+	{"author", "a login, or a name in quotes", authorFilter},
+	{"path", "a directory, file or glob, such as path:docs or path:*.proto", pathFilter},
+	{"since", dateForms, sinceFilter},
+	{"until", dateForms, untilFilter},
+	{"batch", "a pull request's number", batchFilter},
+	{"release", "a tag or series, such as release:v1.7.0 or release:1.7", releaseFilter},
+	{"fixes", "an issue's number, or org/repo#number", fixesFilter},
+	{"is", choices(states), oneOf(states)},
+	{"has", choices(possessions), oneOf(possessions)},
+}
+
+func filterFor(key string) *filter {
+	for i := range filters {
+		if filters[i].key == key {
+			return &filters[i]
+		}
+	}
+	return nil
+}
+
+func anyOf(binders []binder) binder {
+	return func(s *search) predicate {
+		predicates := make([]predicate, len(binders))
+		for i, bind := range binders {
+			predicates[i] = bind(s)
+		}
+		return func(row model.Row) bool {
+			return slices.ContainsFunc(predicates, func(p predicate) bool { return p(row) })
+		}
+	}
+}
+
+// property is a value of is: or has:.
+type property func(*model.History, model.Row) bool
+
+func linked(r model.Relation) property {
+	return func(h *model.History, row model.Row) bool { return h.Merges[row].Has(r) }
+}
+
+var states = map[string]property{
+	"batch":       func(h *model.History, row model.Row) bool { return h.BatchOf(row) != nil },
+	"solo":        func(h *model.History, row model.Row) bool { return h.BatchOf(row) == nil },
+	"revert":      func(h *model.History, row model.Row) bool { return h.Merges[row].IsRevert() },
+	"reverted":    linked(model.RevertedBy),
+	"cherry-pick": linked(model.CherryPickOf),
+	"backported":  linked(model.CherryPickedAs),
+	"direct":      func(h *model.History, row model.Row) bool { return h.Merges[row].IsDirect() },
+	"any":         func(*model.History, model.Row) bool { return true },
+}
+
+var possessions = map[string]property{
+	"note":            func(h *model.History, row model.Row) bool { return h.Merges[row].Note != "" },
+	"action-required": func(h *model.History, row model.Row) bool { return h.Merges[row].ActionRequired },
+	"sig": func(h *model.History, row model.Row) bool {
+		return slices.ContainsFunc(h.LabelsOf(row), func(l model.Label) bool { return l.Family() == "sig" })
+	},
+}
+
+func choices(properties map[string]property) string {
+	return "one of " + strings.Join(slices.Sorted(maps.Keys(properties)), ", ")
+}
+
+func oneOf(properties map[string]property) func(string, time.Time) binder {
+	return func(value string, _ time.Time) binder {
+		if properties[value] == nil {
+			return nil
+		}
+		return func(s *search) predicate {
+			return func(row model.Row) bool { return properties[value](s.History, row) }
+		}
+	}
+}
+
+// where makes a filter of a test that needs only the merge.
+func where(test func(*model.Merge) bool) binder {
+	return func(s *search) predicate {
+		return func(row model.Row) bool { return test(&s.Merges[row]) }
+	}
+}
+
+func pathFilter(pattern string, _ time.Time) binder {
+	return func(s *search) predicate {
+		matches := s.corpus.pathsMatching(pattern)
+		return func(row model.Row) bool {
+			return slices.ContainsFunc(s.PathsOf(row), func(id model.PathID) bool { return matches[id] })
+		}
+	}
+}
+
+func number(value string) int {
+	n, err := strconv.ParseUint(strings.TrimPrefix(value, "#"), 10, 31)
+	if err != nil {
+		return 0
+	}
+	return int(n)
+}
+
+func batchFilter(value string, _ time.Time) binder {
+	if number(value) == 0 {
+		return nil
+	}
+	return func(s *search) predicate {
+		var members []model.Row
+		for _, row := range s.Numbered(number(value)) {
+			if batch := s.BatchOf(row); batch != nil {
+				members = append(members, batch.Members...)
+			} else {
+				members = append(members, row)
+			}
+		}
+		return func(row model.Row) bool { return slices.Contains(members, row) }
+	}
+}
+
+func fixesFilter(value string, _ time.Time) binder {
+	project, digits, qualified := strings.Cut(value, "#")
+	if !qualified {
+		project, digits = "", value
+	}
+	if number(digits) == 0 {
+		return nil
+	}
+	return where(func(m *model.Merge) bool {
+		// "#1" and "org/repo#1" are one issue when the merge itself is in org/repo.
+		own := func(p string) bool { return p == "" || strings.Contains(strings.ToLower(m.URL), "/"+p+"/") }
+		return slices.ContainsFunc(m.Fixes, func(issue string) bool {
+			stated, n, _ := strings.Cut(strings.ToLower(issue), "#")
+			return n == digits && (stated == project || own(stated) && own(project))
+		})
+	})
+}
+
+func releaseFilter(value string, _ time.Time) binder {
+	return func(s *search) predicate {
+		var tags, all []string
+		for _, tag := range s.Releases {
+			if all = append(all, tag.Name); inSeries(text.Fold(tag.Name), value) {
+				tags = append(tags, tag.Name)
+			}
+		}
+		if tags == nil {
+			s.suggest("release", value, all)
+		}
+		return func(row model.Row) bool { return slices.Contains(tags, s.Merges[row].FirstRelease) }
+	}
+}
+
+// inSeries reports whether a tag is the value or continues it after a dot. What
+// comes before the version, such as "v", need not be typed.
+func inSeries(tag, value string) bool {
+	version := tag[max(0, strings.IndexAny(tag, "0123456789")):]
+	return strings.HasPrefix(tag+".", value+".") || strings.HasPrefix(version+".", strings.TrimPrefix(value, "v")+".")
+}

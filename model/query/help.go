@@ -1,0 +1,22 @@
+package query
+
+// Example is a term, and what it matches.
+type Example struct{ Term, Matches string }
+
+// Examples covers the language, for help screens.
+var Examples = []Example{
+	{"schdlr", "fuzzy in the title; a word start elsewhere"},
+	{`"load balancer"`, "that phrase"},
+	{"57991  3f2a9c1", "that pull request, or the one with that commit"},
+	{"sig:node,storage", "either SIG"},
+	{"area:kubelet  kind:bug", "other labels; also label:team/docs"},
+	{"author:liggitt", "the pull request's author"},
+	{"path:pkg/api  path:*.go", "changed a file there"},
+	{"since:2w  until:2018-02", "merge date, both ends included"},
+	{"batch:57991", "merged in that pull request's batch"},
+	{"release:1.7", "first released in that tag or series"},
+	{"fixes:57951", "says that it fixes that issue"},
+	{"is:batch", "also solo, revert, reverted, cherry-pick, backported, direct, any"},
+	{"has:note", "also action-required, sig"},
+	{"-term  !term", "anything but"},
+}

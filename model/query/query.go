@@ -1,0 +1,188 @@
+// Package query parses the query language, and finds and ranks the merges that match.
+package query
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+	"unicode"
+
+	"mergelog/model/text"
+)
+
+// MaxLength is the longest query, in bytes.
+const MaxLength = 4096
+
+// Query is a list of terms that must all hold. The zero Query matches every merge.
+type Query struct{ terms []term }
+
+type term struct {
+	token
+	// A term is a filter if bind is set, and otherwise a word or phrase.
+	bind binder
+	word word
+}
+
+// token is a term as typed.
+type token struct {
+	raw     string
+	negated bool
+	// key is empty unless the token starts with a filter's key.
+	key    string
+	values []string
+	quoted bool
+}
+
+// Parse reads a query. Relative dates count back from now.
+func Parse(input string, now time.Time) (Query, error) {
+	if len(input) > MaxLength {
+		return Query{}, fmt.Errorf("the query is longer than %s bytes; shorten it", text.Number(MaxLength))
+	}
+	var q Query
+	for _, t := range tokenize(input) {
+		if t.key == "" {
+			if w := newWord(t); w.text != "" {
+				q.terms = append(q.terms, term{token: t, word: w})
+			}
+			continue
+		}
+		f := filterFor(t.key)
+		if len(t.values) == 0 {
+			return Query{}, fmt.Errorf("%s: needs a value; use %s", t.key, f.accepts)
+		}
+		binders := make([]binder, len(t.values))
+		for i, value := range t.values {
+			if binders[i] = f.parse(text.Fold(value), now); binders[i] == nil {
+				return Query{}, fmt.Errorf("%s:%s is not understood; use %s", t.key, value, f.accepts)
+			}
+		}
+		q.terms = append(q.terms, term{token: t, bind: anyOf(binders)})
+	}
+	return q, nil
+}
+
+// Editors and chat programs curl quotes.
+func isQuote(r rune) bool { return r == '"' || r == '“' || r == '”' }
+
+// split cuts s where separates is true outside quotes. An unclosed quote runs to the end.
+func split(s string, separates func(rune) bool) []string {
+	var parts []string
+	start, quoted := -1, false
+	for i, r := range s {
+		quoted = quoted != isQuote(r)
+		if cut := !quoted && separates(r); cut && start >= 0 {
+			parts, start = append(parts, s[start:i]), -1
+		} else if !cut && start < 0 {
+			start = i
+		}
+	}
+	if start >= 0 {
+		parts = append(parts, s[start:])
+	}
+	return parts
+}
+
+func unquote(s string) string { return strings.Join(strings.FieldsFunc(s, isQuote), "") }
+
+func tokenize(input string) []token {
+	var tokens []token
+	for _, raw := range split(input, unicode.IsSpace) {
+		t, rest := token{raw: raw}, raw
+		// "--force" is a flag that someone is looking for, not the negation of "-force".
+		if len(raw) > 1 && (raw[0] == '-' || raw[0] == '!') && raw[1] != '-' {
+			t.negated, rest = true, raw[1:]
+		}
+		key, list, _ := strings.Cut(rest, ":")
+		if family, value, ok := strings.Cut(rest, "/"); ok && value != "" && slices.Contains(slashKeys, strings.ToLower(family)) {
+			key, list = family, value
+		}
+		if key == rest || filterFor(strings.ToLower(key)) == nil {
+			t.values, t.quoted = []string{unquote(rest)}, strings.ContainsFunc(rest, isQuote)
+		} else {
+			t.key = strings.ToLower(key)
+			for _, value := range split(list, func(r rune) bool { return r == ',' && !strings.Contains(list, "{") }) {
+				if value = strings.TrimSpace(unquote(value)); value != "" {
+					t.values = append(t.values, value)
+				}
+			}
+		}
+		tokens = append(tokens, t)
+	}
+	return tokens
+}
+
+// slashKeys may be typed as labels are written: "sig/node".
+var slashKeys = []string{"sig", "area", "kind"}
+
+// HasWords reports whether the query has free words, and so a ranking.
+func (q Query) HasWords() bool { return len(q.words()) > 0 }
+
+func (q Query) words() []word {
+	var words []word
+	for _, t := range q.terms {
+		if t.bind == nil && !t.negated {
+			words = append(words, t.word)
+		}
+	}
+	return words
+}
+
+func (q Query) showsDirect() bool {
+	return slices.ContainsFunc(q.terms, func(t term) bool {
+		return t.key == "is" && !t.negated && slices.ContainsFunc(t.values, func(v string) bool {
+			return strings.EqualFold(v, "direct") || strings.EqualFold(v, "any")
+		})
+	})
+}
+
+// Without returns the query less its filters on key, negated ones aside.
+func (q Query) Without(key string) Query {
+	return Query{slices.DeleteFunc(slices.Clone(q.terms), func(t term) bool { return t.key == key && !t.negated })}
+}
+
+// Values returns what the query's filters on key ask for.
+func (q Query) Values(key string) []string {
+	var values []string
+	for _, t := range q.terms {
+		if t.key == key && !t.negated {
+			values = append(values, t.values...)
+		}
+	}
+	return values
+}
+
+// Replace returns input with one filter on key, for the values given, in place of those it had.
+func Replace(input, key string, values ...string) string {
+	var kept []string
+	for _, t := range tokenize(input) {
+		if t.key != key || t.negated {
+			if strings.Count(strings.Map(straighten, t.raw), `"`)%2 == 1 {
+				t.raw += `"`
+			}
+			kept = append(kept, t.raw)
+		}
+	}
+	if len(values) > 0 {
+		quoted := make([]string, len(values))
+		for i, value := range values {
+			quoted[i] = quote(value)
+		}
+		kept = append(kept, key+":"+strings.Join(quoted, ","))
+	}
+	return strings.Join(kept, " ")
+}
+
+func straighten(r rune) rune {
+	if isQuote(r) {
+		return '"'
+	}
+	return r
+}
+
+func quote(value string) string {
+	if value = unquote(value); strings.ContainsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+		return `"` + value + `"`
+	}
+	return value
+}
