@@ -1,0 +1,142 @@
+package pack
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"os"
+	"runtime"
+	"sort"
+
+	"github.com/edsrzf/mmap-go"
+
+	"mergelog/model"
+)
+
+const (
+	hashSize   = len(model.Hash{})
+	packHeader = 12
+	idxHeader  = 8
+	fanoutSize = 256 * 4
+)
+
+// CorruptError says which file cannot be read, and why.
+type CorruptError struct {
+	File  string
+	Cause error
+}
+
+func (e *CorruptError) Error() string {
+	return fmt.Sprintf("%s is damaged: %v; run `git fsck`, and fetch or clone again", e.File, e.Cause)
+}
+
+func (e *CorruptError) Unwrap() error { return e.Cause }
+
+// file is one pack with its version 2 index.
+type file struct {
+	path, idxPath string
+	// data is the pack without its trailing checksum.
+	data, idx []byte
+	count     int
+	// The index's tables.
+	fanout, hashes, crcs, offsets, largeOffsets []byte
+	// key tells this pack's entries from another's in a cache.
+	key uint64
+}
+
+func openFile(base string) (*file, error) {
+	f := &file{path: base + ".pack", idxPath: base + ".idx"}
+	idx, err := f.mapFile(f.idxPath)
+	if err != nil {
+		return nil, err
+	}
+	data, err := f.mapFile(f.path)
+	if err != nil {
+		return nil, err
+	}
+	return f, f.parse(idx, data)
+}
+
+// mapFile maps a file for as long as f lives. A mapping outlasts the file's
+// name, which is why a `git gc` takes nothing away from an open Store.
+func (f *file) mapFile(path string) ([]byte, error) {
+	handle, err := os.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer handle.Close()
+	if info, err := handle.Stat(); err == nil && info.Size() == 0 {
+		return nil, &CorruptError{path, errors.New("it is empty")}
+	}
+	mapped, err := mmap.Map(handle, mmap.RDONLY, 0)
+	if err != nil {
+		return nil, fmt.Errorf("map %s: %w", path, err)
+	}
+	runtime.AddCleanup(f, func(m mmap.MMap) { _ = m.Unmap() }, mapped)
+	return mapped, nil
+}
+
+func (f *file) parse(idx, data []byte) error {
+	if len(idx) < idxHeader+fanoutSize+2*hashSize || string(idx[:idxHeader]) != "\xfftOc\x00\x00\x00\x02" {
+		return &CorruptError{f.idxPath, errors.New("it is not a version 2 pack index")}
+	}
+	f.idx, f.fanout = idx, idx[idxHeader:idxHeader+fanoutSize]
+	for first := range 256 {
+		n := int(binary.BigEndian.Uint32(f.fanout[first*4:]))
+		if n < f.count {
+			return &CorruptError{f.idxPath, errors.New("its fan-out table is out of order")}
+		}
+		f.count = n
+	}
+	tables := idx[idxHeader+fanoutSize : len(idx)-2*hashSize]
+	if len(tables)/(hashSize+8) < f.count {
+		return &CorruptError{f.idxPath, errors.New("it is cut short")}
+	}
+	f.hashes, tables = tables[:f.count*hashSize], tables[f.count*hashSize:]
+	f.crcs, f.offsets, f.largeOffsets = tables[:f.count*4], tables[f.count*4:f.count*8], tables[f.count*8:]
+
+	if len(data) < packHeader+hashSize || string(data[:4]) != "PACK" || int(binary.BigEndian.Uint32(data[8:])) != f.count {
+		return &CorruptError{f.path, errors.New("its header does not match its index")}
+	}
+	f.data = data[:len(data)-hashSize]
+	checksum := data[len(f.data):]
+	if !bytes.Equal(checksum, idx[len(idx)-2*hashSize:len(idx)-hashSize]) {
+		return &CorruptError{f.path, errors.New("it is cut short, or its checksum does not match its index")}
+	}
+	f.key = binary.BigEndian.Uint64(checksum)
+	return nil
+}
+
+func (f *file) hashAt(i int) []byte { return f.hashes[i*hashSize : (i+1)*hashSize] }
+
+// search returns the position of the first hash that is not below h.
+func (f *file) search(h model.Hash) int {
+	low, high := 0, int(binary.BigEndian.Uint32(f.fanout[int(h[0])*4:]))
+	if h[0] > 0 {
+		low = int(binary.BigEndian.Uint32(f.fanout[int(h[0]-1)*4:]))
+	}
+	want := binary.BigEndian.Uint64(h[:])
+	return low + sort.Search(high-low, func(i int) bool {
+		at := f.hashAt(low + i)
+		if head := binary.BigEndian.Uint64(at); head != want {
+			return head > want
+		}
+		return bytes.Compare(at, h[:]) >= 0
+	})
+}
+
+// find returns where an object's entry starts, and the CRC-32 of that entry.
+// The offset is not yet known to lie inside the pack.
+func (f *file) find(h model.Hash) (offset uint64, crc uint32, found bool) {
+	i := f.search(h)
+	if i == f.count || model.Hash(f.hashAt(i)) != h {
+		return 0, 0, false
+	}
+	offset = uint64(binary.BigEndian.Uint32(f.offsets[i*4:]))
+	const large = 1 << 31
+	if at := (offset - large) * 8; offset >= large && at+8 <= uint64(len(f.largeOffsets)) {
+		offset = binary.BigEndian.Uint64(f.largeOffsets[at:])
+	}
+	return offset, binary.BigEndian.Uint32(f.crcs[i*4:]), true
+}

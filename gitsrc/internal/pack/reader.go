@@ -1,0 +1,207 @@
+package pack
+
+import (
+	"bytes"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash/crc32"
+	"io"
+	"runtime"
+	"runtime/debug"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+	"github.com/klauspost/compress/zlib"
+
+	"mergelog/model"
+)
+
+const (
+	// MaxObject is the largest object that is read, in bytes.
+	MaxObject = 64 << 20
+	// maxDeltaDepth is above the 4,095 that git allows itself.
+	maxDeltaDepth = 10_000
+)
+
+// ErrTooLarge is for an object over MaxObject.
+var ErrTooLarge = fmt.Errorf("object is larger than the limit of %d MB", MaxObject>>20)
+
+// Reader reads objects from a Store. Each goroutine needs its own.
+type Reader struct {
+	store    *Store
+	cache    cache
+	source   bytes.Reader
+	inflater io.ReadCloser
+	chain    []entry
+	delta    []byte
+	spare    [1]byte
+}
+
+// NewReader returns a Reader that keeps up to cacheSize bytes of delta bases.
+func (s *Store) NewReader(cacheSize int) *Reader {
+	return &Reader{store: s, cache: newCache(cacheSize)}
+}
+
+// entry is the header of one object in a pack.
+type entry struct {
+	kind plumbing.ObjectType
+	// offset is where the header starts, and stream where the compressed bytes do.
+	offset, stream uint64
+	size           int
+	base           uint64
+}
+
+// Read returns an object's content, which is valid until the next Read. The error
+// is plumbing.ErrObjectNotFound if no pack has it.
+func (r *Reader) Read(h model.Hash) (kind plumbing.ObjectType, data []byte, err error) {
+	var f *file
+	// A pack that shrinks while it is mapped faults when the lost part is touched.
+	defer debug.SetPanicOnFault(debug.SetPanicOnFault(true))
+	defer func() {
+		if cause := recover(); cause != nil {
+			if _, fault := cause.(interface{ Addr() uintptr }); !fault {
+				panic(cause)
+			}
+			err = &CorruptError{f.path, errors.New("it was cut short while being read")}
+		}
+		runtime.KeepAlive(f)
+	}()
+	for _, f = range *r.store.files.Load() {
+		offset, crc, found := f.find(h)
+		if !found {
+			continue
+		}
+		kind, data, err = r.resolve(f, offset, crc)
+		if err != nil && !errors.Is(err, ErrTooLarge) {
+			err = &CorruptError{f.path, fmt.Errorf("object %s: %w", h.Short(), err)}
+		}
+		return kind, data, err
+	}
+	return plumbing.InvalidObject, nil, plumbing.ErrObjectNotFound
+}
+
+// resolve follows deltas back to a whole or cached object, then applies them.
+func (r *Reader) resolve(f *file, offset uint64, crc uint32) (plumbing.ObjectType, []byte, error) {
+	inflate := func(e entry, into []byte) error {
+		end, err := r.inflate(f, e, into)
+		if err == nil && e.offset == offset && crc32.ChecksumIEEE(f.data[offset:end]) != crc {
+			return errors.New("wrong CRC")
+		}
+		return err
+	}
+	r.chain = r.chain[:0]
+	kind, data, cached := r.cache.get(f.key + offset)
+	for at := offset; !cached; kind, data, cached = r.cache.get(f.key + at) {
+		e, err := f.entryAt(at)
+		if err != nil {
+			return 0, nil, err
+		}
+		if !e.kind.IsDelta() {
+			kind, data = e.kind, r.cache.reserve(e.size)
+			if err := inflate(e, data); err != nil {
+				return 0, nil, err
+			}
+			r.cache.keep(f.key+at, kind)
+			break
+		}
+		if len(r.chain) == maxDeltaDepth {
+			return 0, nil, fmt.Errorf("a chain of more than %d deltas", maxDeltaDepth)
+		}
+		r.chain, at = append(r.chain, e), e.base
+	}
+	for _, e := range slices.Backward(r.chain) {
+		r.delta = slices.Grow(r.delta[:0], e.size)[:e.size]
+		err := inflate(e, r.delta)
+		if err == nil {
+			data, err = applyDelta(data, r.delta, r.cache.reserve)
+		}
+		if err != nil {
+			return 0, nil, err
+		}
+		r.cache.keep(f.key+e.offset, kind)
+	}
+	return kind, data, nil
+}
+
+var errBadEntry = errors.New("bad entry header")
+
+func (f *file) entryAt(offset uint64) (entry, error) {
+	if offset < packHeader || offset >= uint64(len(f.data)) {
+		return entry{}, errors.New("an offset lies outside the pack")
+	}
+	rest := f.data[offset:]
+	e := entry{offset: offset, kind: plumbing.ObjectType(rest[0] >> 4 & 7)}
+	size, more := uint64(rest[0]&15), rest[0]&0x80 != 0
+	if rest = rest[1:]; more {
+		high, n := binary.Uvarint(rest)
+		if n <= 0 || high >= 1<<56 {
+			return entry{}, errBadEntry
+		}
+		size, rest = size|high<<4, rest[n:]
+	}
+	switch e.kind {
+	case plumbing.CommitObject, plumbing.TreeObject, plumbing.BlobObject, plumbing.TagObject:
+	case plumbing.OFSDeltaObject:
+		distance, n := offsetVarint(rest)
+		if n == 0 || distance == 0 || distance > offset {
+			return entry{}, errBadEntry
+		}
+		e.base, rest = offset-distance, rest[n:]
+	case plumbing.REFDeltaObject:
+		found := len(rest) >= hashSize
+		if found {
+			e.base, _, found = f.find(model.Hash(rest))
+		}
+		if !found {
+			return entry{}, errors.New("a delta's base is not in the pack")
+		}
+		rest = rest[hashSize:]
+	default:
+		return entry{}, errBadEntry
+	}
+	// Deflate cannot shrink anything more than 1,032-fold.
+	if size/1032 > uint64(len(rest)) {
+		return entry{}, errBadEntry
+	}
+	if size > MaxObject {
+		return entry{}, ErrTooLarge
+	}
+	e.size, e.stream = int(size), uint64(len(f.data)-len(rest))
+	return e, nil
+}
+
+// offsetVarint reads git's big-endian distance to a delta's base; n is 0 if it is malformed.
+func offsetVarint(b []byte) (distance uint64, n int) {
+	for i, c := range b[:min(len(b), 8)] {
+		if distance = distance<<7 | uint64(c&0x7f); c&0x80 == 0 {
+			return distance, i + 1
+		}
+		distance++
+	}
+	return 0, 0
+}
+
+// inflate fills into with an entry's stream, and returns where the stream ends.
+func (r *Reader) inflate(f *file, e entry, into []byte) (end int, err error) {
+	r.source.Reset(f.data[e.stream:])
+	if r.inflater == nil {
+		r.inflater, err = zlib.NewReader(&r.source)
+	} else {
+		err = r.inflater.(zlib.Resetter).Reset(&r.source, nil)
+	}
+	if err != nil {
+		r.inflater = nil
+		return 0, err
+	}
+	if _, err := io.ReadFull(r.inflater, into); err != nil {
+		return 0, err
+	}
+	// The inflater checks the Adler-32 when it reaches the end.
+	if n, err := r.inflater.Read(r.spare[:]); n > 0 || err == nil {
+		return 0, errors.New("an entry is longer than its header says")
+	} else if !errors.Is(err, io.EOF) {
+		return 0, err
+	}
+	return len(f.data) - r.source.Len(), nil
+}

@@ -1,0 +1,174 @@
+package gitsrc
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+	"maps"
+	"slices"
+
+	"mergelog/gitsrc/internal/cache"
+	"mergelog/model"
+	"mergelog/model/build"
+	"mergelog/model/config"
+)
+
+// Options say what to load, and whom to tell along the way.
+type Options struct {
+	// Range is a revision or A..B; empty means HEAD.
+	Range string
+	// Rules are the user's, which are laid over the repository's.
+	Rules config.Rules
+	// CacheDir is empty for no cache.
+	CacheDir string
+	// Publish, if set, receives each snapshot, the last one too.
+	Publish func(*model.History)
+	// Progress, if set, is called many times a second.
+	Progress func(model.Progress)
+}
+
+// loader is one run of Load.
+type loader struct {
+	*resolver
+	opts   Options
+	name   string
+	span   span
+	rules  config.Rules
+	lines  []build.Line
+	walker *walker
+	// mainline is the next first parent of the tip that has not been read.
+	mainline model.Hash
+}
+
+func (r *Repo) newLoader(opts Options) (*loader, error) {
+	res, err := r.resolver()
+	if err != nil {
+		return nil, err
+	}
+	l := &loader{resolver: res, opts: opts, name: r.name}
+	rules, err := res.repoRules()
+	if err != nil {
+		return nil, err
+	}
+	if l.span, err = res.span(opts.Range); err != nil {
+		return nil, err
+	}
+	l.rules, l.mainline = opts.Rules.Over(rules), l.span.tip
+	l.lines = res.lines(l.rules)
+	l.walker = &walker{objects: res.objects, store: r.store, shallow: res.shallow, records: map[model.Hash]*model.Record{}}
+	return l, nil
+}
+
+// Load reads the repository as it is now, and returns the complete history.
+func (r *Repo) Load(ctx context.Context, opts Options) (*model.History, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	l, err := r.newLoader(opts)
+	if err != nil {
+		return nil, err
+	}
+	cacheable := opts.CacheDir != "" && l.identity != ""
+	entry := r.last.Load()
+	if entry == nil {
+		// A screenful from git comes sooner than a whole index from the cache.
+		if err := l.firstRows(ctx); err != nil {
+			return nil, err
+		}
+		if cacheable {
+			entry = cache.Read(opts.CacheDir, l.identity)
+		}
+	}
+	key := l.key()
+	fresh := entry != nil && entry.Key == key && l.covers(entry)
+	if !fresh {
+		var known *model.Index
+		if entry != nil {
+			known = entry.Index
+		}
+		if entry, err = l.index(ctx, known); err != nil {
+			return nil, err
+		}
+		entry.Key = key
+	}
+	r.last.Store(entry)
+	history, err := l.publish(ctx, entry.Index, false)
+	if err == nil && cacheable && !fresh {
+		// A cache that cannot be written costs only speed.
+		_ = cache.Write(opts.CacheDir, l.identity, entry)
+	}
+	return history, err
+}
+
+// key sums up everything besides commits and the tip that an index is derived from.
+func (l *loader) key() [sha256.Size]byte {
+	sum := sha256.New()
+	fmt.Fprintf(sum, "%q %#v %q %t %q\n", l.lines, l.rules, l.Remote, l.Partial, l.packs)
+	for _, tag := range l.named(tagPrefix) {
+		fmt.Fprintln(sum, tag, l.refs[tag])
+	}
+	var edge []string
+	for h := range maps.Keys(l.shallow) {
+		edge = append(edge, h.String())
+	}
+	slices.Sort(edge)
+	fmt.Fprintln(sum, edge)
+	return [sha256.Size]byte(sum.Sum(nil))
+}
+
+// covers reports whether indexing for this tip would give the entry's index.
+func (l *loader) covers(e *cache.Entry) bool {
+	if e.Extra != (build.Line{}) {
+		return e.Extra == l.tipLine()
+	}
+	return l.span.tip == model.Hash{} || onLines(e.Index.Graph, l.lines, l.span.tip)
+}
+
+func (l *loader) tipLine() build.Line { return build.Line{Name: l.span.tipName, Tip: l.span.tip} }
+
+func onLines(g *model.Graph, lines []build.Line, h model.Hash) bool {
+	want := g.Find(h)
+	return want != model.NoCommit && slices.ContainsFunc(lines, func(line build.Line) bool {
+		id := g.Find(line.Tip)
+		for id > want && !g.Commits[id].Spine {
+			id = g.Commits[id].FirstParent()
+		}
+		return id == want || id > want && g.Commits[want].Spine
+	})
+}
+
+// publish selects the range from an index, and hands it over.
+func (l *loader) publish(ctx context.Context, x *model.Index, partial bool) (*model.History, error) {
+	excluded, err := l.walker.frontier(ctx, x.Graph, l.span.base)
+	if err != nil {
+		return nil, err
+	}
+	noticed := *x
+	noticed.Notices = slices.Concat(l.span.notices, l.cloneNotices(), x.Notices)
+	h := &model.History{
+		Index: &noticed, Repo: l.name, Range: l.span.name, Partial: partial,
+		Rows: x.Select(x.Graph.Find(l.span.tip), excluded),
+	}
+	if l.opts.Publish != nil {
+		l.opts.Publish(h)
+	}
+	return h, nil
+}
+
+func (l *loader) report(p model.Progress) {
+	if l.opts.Progress != nil {
+		l.opts.Progress(p)
+	}
+}
+
+func (l *loader) cloneNotices() (notices []string) {
+	if len(l.shallow) > 0 {
+		notices = append(notices, "this is a shallow clone, so older merges are missing; `git fetch --unshallow` gets them")
+	}
+	if len(l.named("refs/replace/")) > 0 {
+		notices = append(notices, "replace refs are ignored: this is the history that `git --no-replace-objects log` shows")
+	}
+	if l.Unread != nil {
+		notices = append(notices, fmt.Sprintf("links may be missing, because git's config could not be read: %v", l.Unread))
+	}
+	return notices
+}
