@@ -1,0 +1,158 @@
+package main
+
+import (
+	"bufio"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+	"syscall"
+	"time"
+
+	"golang.org/x/term"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/demo"
+	"mergelog/model"
+	"mergelog/model/config"
+	"mergelog/model/notes"
+	"mergelog/model/query"
+	"mergelog/model/text"
+	"mergelog/tui"
+)
+
+// app holds the flags, and what the commands open with them.
+type app struct {
+	dir, revision, sort                string
+	json, noInfer, noCache, demo, diff bool
+	limit                              uint
+	noteOptions                        notes.Options
+
+	out      *bufio.Writer
+	settings config.Settings
+	repo     *gitsrc.Repo
+}
+
+// userDir honours an XDG variable on every system, as command-line tools tend to.
+func userDir(variable string, fallback func() (string, error)) string {
+	base := os.Getenv(variable)
+	if !filepath.IsAbs(base) {
+		base, _ = fallback()
+	}
+	if base == "" {
+		return ""
+	}
+	return filepath.Join(base, "mergelog")
+}
+
+func cacheDir() string { return userDir("XDG_CACHE_HOME", os.UserCacheDir) }
+
+func readSettings() (config.Settings, error) {
+	dir := userDir("XDG_CONFIG_HOME", os.UserConfigDir)
+	if dir == "" {
+		return config.Settings{}, nil
+	}
+	file := filepath.Join(dir, "config.yaml")
+	data, err := os.ReadFile(file)
+	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+		return config.Settings{}, nil
+	} else if err != nil {
+		return config.Settings{}, err
+	}
+	settings, err := config.ParseSettings(file, data)
+	if err != nil {
+		return settings, err
+	}
+	return settings, tui.Check(settings)
+}
+
+func (a *app) open() (err error) {
+	if a.settings, err = readSettings(); err != nil {
+		return err
+	}
+	if !a.demo {
+		a.repo, err = gitsrc.Open(a.dir)
+		return err
+	}
+	storage, err := demo.Build()
+	a.repo, a.settings.URL = gitsrc.FromStorage(demo.Name, storage), demo.URL
+	return err
+}
+
+func (a *app) options() gitsrc.Options {
+	opts := gitsrc.Options{Range: a.revision, Rules: a.settings.Rules}
+	if !a.noCache {
+		opts.CacheDir = cacheDir()
+	}
+	return opts
+}
+
+func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
+
+// load reads the whole history, with progress on a terminal once it has taken a while.
+func (a *app) load(ctx context.Context) (*model.History, error) {
+	if err := a.open(); err != nil {
+		return nil, err
+	}
+	opts, shown := a.options(), false
+	if isTerminal(os.Stderr) {
+		due := time.Now().Add(500 * time.Millisecond)
+		opts.Progress = func(p model.Progress) {
+			if time.Now().After(due) {
+				due, shown = time.Now().Add(80*time.Millisecond), true
+				fmt.Fprintf(os.Stderr, "\rmergelog: %s\x1b[K", p)
+			}
+		}
+	}
+	h, err := a.repo.Load(ctx, opts)
+	if shown {
+		fmt.Fprint(os.Stderr, "\r\x1b[K")
+	}
+	if err != nil {
+		return nil, err
+	}
+	for _, notice := range h.Notices {
+		warn("warning: " + notice)
+	}
+	h.NoInfer = a.noInfer
+	return h, nil
+}
+
+func parseQuery(args []string) (query.Query, error) {
+	q, err := query.Parse(strings.Join(args, " "), time.Now())
+	if err != nil {
+		return q, usageError{err}
+	}
+	return q, nil
+}
+
+// search loads the history and runs the query that the arguments make.
+func (a *app) search(ctx context.Context, args []string) (*model.History, []model.Row, error) {
+	q, err := parseQuery(args)
+	if err != nil {
+		return nil, nil, err
+	}
+	h, err := a.load(ctx)
+	if err != nil {
+		return nil, nil, err
+	}
+	result, err := new(query.Engine).Search(ctx, h, q, a.sort == "date")
+	for _, hint := range result.Hints {
+		warn(hint)
+	}
+	if result.OnlyCommits {
+		warn(h.Range + " has no merges or pull requests, so these are its commits")
+	} else if len(result.Rows) == 0 && result.Hidden > 0 {
+		warn("no merge matches; add is:any for " + text.Count(result.Hidden, "matching direct commit"))
+	}
+	return h, result.Rows, err
+}
+
+// printf writes text that may come from the repository.
+func (a *app) printf(format string, args ...any) error {
+	_, err := a.out.WriteString(text.Safe(fmt.Sprintf(format, args...)))
+	return err
+}

@@ -1,0 +1,67 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mergelog/model"
+	"mergelog/model/query"
+	"mergelog/model/text"
+)
+
+func (a *app) completionCommand() *cobra.Command {
+	return &cobra.Command{
+		Use: "completion bash|zsh|fish", Short: "Write the completion script for a shell",
+		Example: "  source <(mergelog completion bash)\n  mergelog completion fish > ~/.config/fish/completions/mergelog.fish",
+		Args:    exactly(1, "bash, zsh or fish"), ValidArgs: []string{"bash", "zsh", "fish"},
+		RunE: func(cmd *cobra.Command, args []string) error {
+			switch args[0] {
+			case "bash":
+				return cmd.Root().GenBashCompletionV2(a.out, true)
+			case "zsh":
+				return cmd.Root().GenZshCompletion(a.out)
+			default:
+				return cmd.Root().GenFishCompletion(a.out, true)
+			}
+		},
+	}
+}
+
+func (a *app) completeQuery(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var h *model.History
+	if strings.ContainsAny(typed, ":/") && a.open() == nil {
+		h, _ = a.repo.Load(cmd.Context(), a.options())
+	}
+	start, endings := query.Complete(h, typed)
+	directive := cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	if slices.ContainsFunc(endings, func(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "/") }) {
+		directive |= cobra.ShellCompDirectiveNoSpace
+	}
+	return completions(typed[:start], endings), directive
+}
+
+func (a *app) completeRevision(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+	var refs []string
+	if a.open() == nil {
+		refs, _ = a.repo.Refs()
+	}
+	start := 0
+	if dots := strings.Index(typed, ".."); dots >= 0 {
+		start = dots + len("..")
+	}
+	refs = slices.DeleteFunc(refs, func(ref string) bool { return !strings.HasPrefix(ref, typed[start:]) })
+	return completions(typed[:start], refs), cobra.ShellCompDirectiveNoFileComp
+}
+
+// completions leaves out any name that a shell would do more with than insert:
+// names come from the repository, and bash expands its word lists.
+func completions(prefix string, names []string) (words []string) {
+	for _, name := range names {
+		if !strings.ContainsFunc(name, func(r rune) bool { return !text.InWord(r) && !strings.ContainsRune("-_./:@+", r) }) {
+			words = append(words, prefix+name)
+		}
+	}
+	return words
+}

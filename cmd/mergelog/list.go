@@ -1,0 +1,108 @@
+package main
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mergelog/model"
+	"mergelog/model/notes"
+	"mergelog/model/text"
+)
+
+func (a *app) list(cmd *cobra.Command, args []string) error {
+	h, rows, err := a.search(cmd.Context(), args)
+	if err != nil {
+		return err
+	}
+	if cmd.Flags().Changed("max-count") && a.limit < uint(len(rows)) {
+		rows = rows[:a.limit]
+	}
+	return a.writeRows(h, rows)
+}
+
+func (a *app) writeRows(h *model.History, rows []model.Row) (err error) {
+	for _, row := range rows {
+		if a.json {
+			err = a.writeJSON(newMergeJSON(h, row))
+		} else {
+			err = a.printf("%s\n", summary(h, row))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// summary is a merge on one line: number, date, title, author, labels and links.
+func summary(h *model.History, row model.Row) string {
+	m := &h.Merges[row]
+	line := m.Ref() + strings.Repeat(" ", max(0, 6-len(m.Ref()))) + "  " + m.Date() + "  " + m.Title + "  (" + m.Author + ")"
+	var marks []string
+	for _, l := range h.LabelsOf(row) {
+		marks = append(marks, l.Mark()+l.Name)
+	}
+	if marks = append(marks, m.Badges()...); len(marks) > 0 {
+		line += "  [" + strings.Join(marks, ", ") + "]"
+	}
+	return text.Line(line)
+}
+
+func (a *app) batches(cmd *cobra.Command, args []string) error {
+	h, rows, err := a.search(cmd.Context(), args)
+	if err != nil {
+		return err
+	}
+	seen := map[*model.Batch]bool{nil: true}
+	slices.Sort(rows)
+	for _, row := range rows {
+		batch := h.BatchOf(row)
+		if seen[batch] {
+			continue
+		}
+		seen[batch] = true
+		newest := &h.Merges[batch.Members[0]]
+		if a.json {
+			err = a.writeJSON(batchJSON{newBatchRefJSON(h, batch), h.MemberNumbers(batch), timeJSON(newest)})
+		} else {
+			err = a.printf("%s  %s\n", newest.Date(), h.DescribeBatch(batch))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) labels(cmd *cobra.Command, args []string) error {
+	h, rows, err := a.search(cmd.Context(), args)
+	if err != nil {
+		return err
+	}
+	for _, t := range h.CountLabels(rows, "") {
+		if a.json {
+			err = a.writeJSON(tallyJSON(t))
+		} else {
+			err = a.printf("%6d  %s\n", t.Count, text.Line(t.Name))
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (a *app) notes(cmd *cobra.Command, args []string) error {
+	h, rows, err := a.search(cmd.Context(), args)
+	if err != nil {
+		return err
+	}
+	draft := notes.New(h, rows, a.noteOptions)
+	if a.json {
+		warn(draft.Coverage())
+		return a.writeRows(h, draft.Rows())
+	}
+	return a.printf("%s", draft.Markdown())
+}

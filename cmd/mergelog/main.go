@@ -1,0 +1,44 @@
+// Mergelog browses and searches a git checkout's merge history.
+package main
+
+import (
+	"bufio"
+	"errors"
+	"fmt"
+	"os"
+	"os/signal"
+	"syscall"
+
+	"mergelog/cmd/mergelog/internal/quietstart"
+	"mergelog/model/text"
+)
+
+func main() {
+	quietstart.Restore()
+	os.Exit(run(os.Args[1:]))
+}
+
+// usageError is a bad flag, argument or query.
+type usageError struct{ error }
+
+func run(args []string) int {
+	// With SIGPIPE handled, a closed pipe is an error from Write rather than a death by signal.
+	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
+	a := &app{out: bufio.NewWriterSize(os.Stdout, 64<<10)}
+	root := a.commands()
+	root.SetArgs(args)
+	err := root.Execute()
+	if flushErr := a.out.Flush(); err == nil {
+		err = flushErr
+	}
+	if err == nil || errors.Is(err, syscall.EPIPE) {
+		return 0
+	}
+	warn(err.Error())
+	if errors.As(err, &usageError{}) {
+		return 2
+	}
+	return 1
+}
+
+func warn(message string) { fmt.Fprintln(os.Stderr, "mergelog:", text.Line(message)) }

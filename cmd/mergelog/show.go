@@ -1,0 +1,110 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"mergelog/model"
+	"mergelog/model/body"
+	"mergelog/model/text"
+)
+
+func (a *app) show(cmd *cobra.Command, args []string) error {
+	h, err := a.load(cmd.Context())
+	if err != nil {
+		return err
+	}
+	rows, err := a.find(h, args[0])
+	if err != nil {
+		return err
+	}
+	rows = h.Prefer(rows)
+	if len(rows) > 1 {
+		var others []string
+		for _, row := range rows[1:] {
+			m := &h.Merges[row]
+			others = append(others, fmt.Sprintf("%s (%s, %s)", m.ID(), m.Date(), m.Title))
+		}
+		warn(args[0] + " also names " + strings.Join(others, ", "))
+	}
+	m := &h.Merges[rows[0]]
+	change, err := a.repo.Files(h.Index, m)
+	if a.diff && !a.json {
+		change, err = a.repo.Diff(cmd.Context(), h.Index, m, nil)
+	}
+	if err != nil {
+		return err
+	}
+	if change.Absent != "" {
+		warn(change.Absent)
+	}
+	if a.json {
+		return a.writeJSON(newDetailJSON(h, rows[0], change))
+	}
+	return a.printf("%s", describe(h, rows[0], change))
+}
+
+// find takes a name as a number, then a merge's id or an indexed commit, then any revision.
+func (a *app) find(h *model.History, name string) ([]model.Row, error) {
+	number, notNumber := strconv.Atoi(strings.TrimLeft(name, "#!"))
+	if rows := h.Numbered(number); notNumber == nil && rows != nil {
+		return rows, nil
+	}
+	if row := h.RowOf(name); row != model.NoRow && strings.Contains(name, ":") {
+		return []model.Row{row}, nil
+	}
+	hash, err := a.repo.Resolve(name)
+	// Four digits of a mistyped number are the start of some hash in any large history.
+	if notNumber == nil && (err != nil || len(name) < 7) {
+		return nil, fmt.Errorf("no merged pull request has the number %d; fetch newer history, or name its branch with -r", number)
+	} else if err != nil {
+		return nil, err
+	}
+	if rows := h.Bringing(h.Graph.Find(hash)); rows != nil {
+		return rows, nil
+	}
+	return nil, errors.New("no merge in " + h.Range + " or a release branch brought in " + hash.Short() + "; name its branch with -r")
+}
+
+func describe(h *model.History, row model.Row, change model.Change) string {
+	m := &h.Merges[row]
+	var out strings.Builder
+	line := func(s string) { out.WriteString(text.Line(s) + "\n") }
+	line(m.Ref() + " " + m.Title)
+	line("")
+	for _, fact := range h.Facts(row) {
+		line(fmt.Sprintf("%-16s %s", fact.Name, fact.Value))
+	}
+	if cleaned := body.Clean(m.Body); cleaned != "" {
+		out.WriteString("\n" + cleaned + "\n")
+	}
+	if standIns := h.StandIns(m); standIns != nil {
+		out.WriteString("\nNo body is recorded; these are its commit messages.\n")
+		for _, c := range standIns {
+			out.WriteString("\n    " + strings.ReplaceAll(strings.TrimSpace(c.Message), "\n", "\n    ") + "\n")
+		}
+	}
+	out.WriteString("\n" + text.Count(len(m.Commits), "commit") + "\n")
+	for _, id := range m.Commits {
+		c := &h.Graph.Commits[id]
+		line("  " + c.Hash.Short() + "  " + c.Subject() + "  (" + c.Author + ")")
+	}
+	if change.Files != nil || change.Absent == "" {
+		out.WriteString("\n" + text.Count(len(change.Files), "file") + "\n")
+	}
+	for _, file := range change.Files {
+		line(strings.TrimSuffix("  "+file.Status.Letter()+"  "+file.Path+"  ("+file.Omitted+")", "  ()"))
+	}
+	if slices.ContainsFunc(change.Files, func(f model.File) bool { return f.Patch != "" }) {
+		line("")
+	}
+	for _, file := range change.Files {
+		out.WriteString(file.Patch)
+	}
+	return out.String()
+}

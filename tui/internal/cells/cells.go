@@ -1,0 +1,101 @@
+// Package cells measures and shapes styled text in terminal columns.
+package cells
+
+import (
+	"strings"
+
+	"github.com/charmbracelet/x/ansi"
+)
+
+// Reset ends every style.
+const Reset = "\x1b[0m"
+
+// Width is the number of columns that s takes.
+func Width(s string) int { return ansi.StringWidth(s) }
+
+// Cut shortens s to width columns, marking the cut.
+func Cut(s string, width int) string {
+	if width <= 0 {
+		return ""
+	}
+	if len(s) <= width {
+		return s
+	}
+	return ansi.Truncate(s, width, "…")
+}
+
+// Fit cuts or pads s to exactly width columns.
+func Fit(s string, width int) string {
+	used := Width(s)
+	if used > width {
+		s = Cut(s, width)
+		used = Width(s)
+	}
+	return s + Spaces(width-used)
+}
+
+// Spaces returns n spaces, or none if n is negative.
+func Spaces(n int) string { return strings.Repeat(" ", max(0, n)) }
+
+// Spread puts left and right at the two ends of a line. Left gives way first.
+func Spread(left, right string, width int) string {
+	if right = Cut(right, width); right == "" {
+		return Fit(left, width)
+	}
+	return Fit(Cut(left, width-Width(right)-1), width-Width(right)) + right
+}
+
+// Wrap breaks text at spaces where it can, and anywhere it must.
+func Wrap(s string, width int) []string {
+	var lines []string
+	for line := range strings.SplitSeq(s, "\n") {
+		if Width(line) > width {
+			line = ansi.Wrap(line, max(width, 1), "")
+		}
+		// Wrap lets a line run over where a hyphen falls at its end.
+		lines = append(lines, Break(line, width)...)
+	}
+	return lines
+}
+
+// Break breaks text at exactly width columns, and carries a style over each break.
+func Break(s string, width int) []string {
+	if len(s) > width {
+		s = ansi.Hardwrap(s, max(width, 2), true)
+	}
+	lines := strings.Split(s, "\n")
+	for i := range len(lines) - 1 {
+		if style := openStyle(lines[i]); style != "" {
+			lines[i], lines[i+1] = lines[i]+Reset, style+lines[i+1]
+		}
+	}
+	return lines
+}
+
+func openStyle(s string) string {
+	at := strings.LastIndex(s, "\x1b[")
+	if at < 0 || strings.HasPrefix(s[at:], Reset) {
+		return ""
+	}
+	return s[at : at+strings.IndexByte(s[at:], 'm')+1]
+}
+
+// ExpandTabs replaces tabs in unstyled text with spaces up to the next stop.
+func ExpandTabs(s string) string {
+	const stop = 4
+	if !strings.Contains(s, "\t") {
+		return s
+	}
+	var out strings.Builder
+	for line := range strings.Lines(s) {
+		for {
+			before, after, found := strings.Cut(line, "\t")
+			if out.WriteString(before); !found {
+				break
+			}
+			out.WriteString(Spaces(stop - Width(before)%stop))
+			line = after
+		}
+	}
+	return out.String()
+}

@@ -1,0 +1,81 @@
+// Package tui is the browser. It reads no git objects: a Source does, and every
+// slow step runs as a job whose answers come back to Update as messages.
+//
+//	load ─snapshot─▶ search ─results─▶ list ─selection─▶ render ─page─▶ detail
+package tui
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"os"
+	"os/signal"
+	"syscall"
+	"time"
+
+	tea "github.com/charmbracelet/bubbletea"
+	"github.com/muesli/termenv"
+
+	"mergelog/model"
+	"mergelog/model/config"
+	"mergelog/model/query"
+)
+
+// Source is a repository. Its methods are called concurrently, and never from Update.
+type Source interface {
+	// Load publishes snapshots of a revision or range, the last of them complete.
+	Load(ctx context.Context, span string, publish func(*model.History), progress func(model.Progress)) error
+	// Diff returns a merge's change, and hands partial what it has along the way.
+	Diff(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error)
+	Refs() ([]string, error)
+}
+
+// Options are the browser's state at the start.
+type Options struct {
+	Query, Range    string
+	NoInfer, ByDate bool
+	Settings        config.Settings
+}
+
+// Check reports a bad key binding or saved query.
+func Check(settings config.Settings) error {
+	for _, saved := range settings.Queries {
+		if _, err := query.Parse(saved.Query, time.Now()); err != nil {
+			return saved.At.Errorf("%v", err)
+		}
+	}
+	_, err := newKeymap(settings.Keys)
+	return err
+}
+
+// Run shows the browser until the user leaves it or the history cannot be read.
+func Run(source Source, opts Options) error {
+	// Standard output is known to be a terminal; termenv would doubt it wherever CI is set.
+	profile := termenv.NewOutput(os.Stdout, termenv.WithTTY(true)).EnvColorProfile()
+	a, err := newApp(source, opts, profile, systemDesktop{})
+	if err != nil {
+		return err
+	}
+	defer a.stop()
+
+	var program *tea.Program
+	options := []tea.ProgramOption{tea.WithAltScreen()}
+	if opts.Settings.Mouse {
+		options = append(options, tea.WithMouseCellMotion())
+	}
+	if cmp.Or(opts.Settings.Theme, "auto") == "auto" && profile != termenv.Ascii && canAskBackground() {
+		a.askBackground = true
+		options = append(options, tea.WithInput(&replyFilter{File: os.Stdin, found: func(m backgroundMsg) { go program.Send(m) }}))
+	}
+	program = tea.NewProgram(a, options...)
+
+	// Bubble Tea handles SIGINT and SIGTERM itself.
+	hangup, stop := signal.NotifyContext(context.Background(), syscall.SIGHUP)
+	defer stop()
+	defer context.AfterFunc(hangup, program.Quit)()
+
+	if _, err = program.Run(); errors.Is(err, tea.ErrInterrupted) || hangup.Err() != nil {
+		err = nil
+	}
+	return cmp.Or(a.fatal, err)
+}
