@@ -61,6 +61,10 @@ func (o objects) decode(h model.Hash, into object.Object) error {
 	if err != nil {
 		return err
 	}
+	return decode(h, data, into)
+}
+
+func decode(h model.Hash, data []byte, into object.Object) error {
 	if err := into.Decode(&encoded{hash: h, kind: into.Type(), data: data}); err != nil {
 		return fmt.Errorf("decode %s %s: %w; run `git fsck`", into.Type(), h.Short(), err)
 	}
@@ -72,10 +76,19 @@ func (o objects) differ() *tree.Differ {
 }
 
 func (o objects) commit(h model.Hash) (*model.Record, error) {
-	var c object.Commit
-	if err := o.decode(h, &c); err != nil {
+	data, err := o.content(h, plumbing.CommitObject)
+	if err != nil {
 		return nil, err
 	}
+	// go-git copies a message and a signature line by line, which takes longer
+	// than all the rest. It gets the headers that come before them.
+	headers, message, _ := bytes.Cut(data, []byte("\n\n"))
+	headers, _, _ = bytes.Cut(headers, []byte("\ngpgsig "))
+	var c object.Commit
+	if err := decode(h, data[:min(len(headers)+1, len(data))], &c); err != nil {
+		return nil, err
+	}
+	c.Message = string(message[:min(len(message), 2*maxMessage)])
 	if c.Encoding != "UTF-8" {
 		if encoding, err := htmlindex.Get(string(c.Encoding)); err == nil {
 			c.Message, _ = encoding.NewDecoder().String(c.Message)

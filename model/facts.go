@@ -23,7 +23,7 @@ func (h *History) Facts(row Row) []Fact {
 		{"fixes", strings.Join(m.Fixes, " ")},
 	}
 	if batch := h.BatchOf(row); batch != nil {
-		facts = append(facts, Fact{"batch", h.DescribeBatch(batch)})
+		facts = append(facts, Fact{"batch", h.DescribeBatch(batch, m.Number)})
 	}
 	for _, link := range m.Links {
 		facts = append(facts, Fact{link.Relation.String(), h.Describe(m, link)})
@@ -39,9 +39,15 @@ func (h *History) Facts(row Row) []Fact {
 }
 
 // DescribeBatch lists a batch's members, and what else was tested with them.
-func (x *Index) DescribeBatch(b *Batch) string {
+// It speaks from the view of the member with that number, unless the number is 0.
+func (x *Index) DescribeBatch(b *Batch, number int) string {
 	members := x.MemberNumbers(b)
-	s := text.Refs(members)
+	s := text.Refs(slices.DeleteFunc(slices.Clone(members), func(n int) bool { return n == number }))
+	if s == "" {
+		s = "merged alone"
+	} else if number != 0 {
+		s = "with " + s
+	}
 	if others := slices.DeleteFunc(slices.Clone(b.Listed), func(n int) bool { return slices.Contains(members, n) }); len(others) > 0 {
 		s += ", tested with " + text.Refs(others)
 	}

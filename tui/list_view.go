@@ -1,6 +1,7 @@
 package tui
 
 import (
+	"slices"
 	"strconv"
 	"strings"
 
@@ -24,8 +25,10 @@ func (l *list) columns(width, height int) (c columns) {
 		c.labels, c.author = 28, 14
 	case width >= 105:
 		c.labels, c.author = 16, 12
+	case width >= 84:
+		c.labels = 14
 	case width >= 78:
-		c.labels = 12
+		c.labels = 10
 	}
 	return c
 }
@@ -84,7 +87,7 @@ func (l *list) mergeLine(t *theme, it item, c columns, width int) string {
 	m := &l.history.Merges[it.row]
 	var right string
 	if c.labels > 0 {
-		right += " " + cells.Fit(labelChips(t, l.history.LabelsOf(it.row), c.labels), c.labels)
+		right += " " + cells.Fit(l.labelChips(t, it.row, c.labels), c.labels)
 	}
 	if c.author > 0 {
 		right += " " + t.subtle.on(cells.Fit(text.Line(m.Author), c.author))
@@ -107,20 +110,29 @@ func (l *list) mergeLine(t *theme, it item, c columns, width int) string {
 	return cells.Fit(left+t.highlight(title, l.query.InTitle(title), plain), width-cells.Width(right)) + right
 }
 
-// labelChips shows SIGs, areas and teams: the first, and as many more as fit whole.
-func labelChips(t *theme, labels []model.Label, width int) string {
-	chips := ""
+// labelChips shows SIGs, areas and teams: the first, and as many more as fit
+// whole. Those that the query names come first, since they are why the row is there.
+func (l *list) labelChips(t *theme, row model.Row, width int) string {
+	var asked, others []string
 	for _, family := range []string{"sig", "area", "team"} {
-		for _, l := range labels {
-			if l.Family() != family {
+		for _, label := range l.history.LabelsOf(row) {
+			if label.Family() != family {
 				continue
 			}
-			chip := t.labelPaint(l).on(l.Mark() + text.Line(l.Value()))
-			if chips == "" {
-				chips = chip
-			} else if cells.Width(chips+" "+chip) <= width {
-				chips += " " + chip
+			chip := t.labelPaint(label).on(label.Mark() + text.Line(label.Value()))
+			if slices.Contains(l.query.Values(family), label.Value()) {
+				asked = append(asked, chip)
+			} else {
+				others = append(others, chip)
 			}
+		}
+	}
+	chips := ""
+	for _, chip := range append(asked, others...) {
+		if chips == "" {
+			chips = chip
+		} else if cells.Width(chips+" "+chip) <= width {
+			chips += " " + chip
 		}
 	}
 	return chips

@@ -67,7 +67,7 @@ func (a *app) batches(cmd *cobra.Command, args []string) error {
 		if a.json {
 			err = a.writeJSON(batchJSON{newBatchRefJSON(h, batch), h.MemberNumbers(batch), timeJSON(newest)})
 		} else {
-			err = a.printf("%s  %s\n", newest.Date(), h.DescribeBatch(batch))
+			err = a.printf("%s  %s\n", newest.Date(), h.DescribeBatch(batch, 0))
 		}
 		if err != nil {
 			return err

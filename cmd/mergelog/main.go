@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"os"
 	"os/signal"
+	"runtime/debug"
 	"syscall"
 
 	"mergelog/cmd/mergelog/internal/quietstart"
@@ -15,6 +16,10 @@ import (
 
 func main() {
 	quietstart.Restore()
+	if os.Getenv("GOGC") == "" {
+		// The heap is mostly text, which costs the collector nothing to scan, so it can afford to run often.
+		debug.SetGCPercent(50)
+	}
 	os.Exit(run(os.Args[1:]))
 }
 

@@ -1,6 +1,7 @@
 package build
 
 import (
+	"cmp"
 	"regexp"
 	"strings"
 
@@ -15,55 +16,57 @@ func (b *builder) nameAuthors() {
 	for i, d := range b.drafts {
 		writers[i] = b.writer(d)
 	}
-	shared := b.sharedLogins(writers)
-	own := func(i int) bool {
-		d := b.drafts[i]
-		login := strings.ToLower(d.pr.Login)
-		if login == "" {
-			return false
-		}
-		inOrganisation := shared[login] || strings.HasPrefix(d.Body, "Reverts "+d.pr.Login+"/")
-		return !inOrganisation || resembles(writers[i], login)
-	}
-
-	logins, names := tallies{}, tallies{}
+	groups, owners := b.groupLogins(writers)
+	p := people{byEmail: tallies{}, byName: tallies{}, names: tallies{}, spellings: map[string]string{}}
 	for i, d := range b.drafts {
-		w := writers[i]
-		email := strings.ToLower(w.Email)
-		names.add(email, w.Author)
+		login, w := strings.ToLower(d.pr.Login), writers[i]
+		p.names.add(strings.ToLower(w.Email), w.Author)
+		inOwnRepository := owners[login] || strings.HasPrefix(d.Body, "Reverts "+d.pr.Login+"/")
+		if login == "" || inOwnRepository && !resembles(w, login) {
+			continue
+		}
+		d.Author, p.spellings[login] = d.pr.Login, d.pr.Login
 		// A backport's commits are someone else's.
-		if own(i) && len(d.Commits) > 0 && !d.Has(model.CherryPickOf) && !d.pr.Rollup {
-			logins.add(email, d.pr.Login)
-		}
-	}
-	known := make(map[string]string, len(names))
-	for email := range names {
-		if found := noReply.FindStringSubmatch(email); found != nil && logins[email] == nil {
-			known[email] = found[1]
-		} else if known[email], _ = logins[email].top(); known[email] == "" {
-			known[email], _ = names[email].top()
-		}
-	}
-	spellings := map[string]string{}
-	for i, d := range b.drafts {
-		if own(i) {
-			d.Author = d.pr.Login
-			spellings[strings.ToLower(d.Author)] = d.Author
+		if len(w.Parents) < 2 && !d.Has(model.CherryPickOf) && (!groups[login] || resembles(w, login)) {
+			p.byEmail.add(strings.ToLower(w.Email), d.Author)
+			p.byName.add(w.Author, d.Author)
 		}
 	}
 	for i, d := range b.drafts {
-		if w := writers[i]; d.Author == "" && w.Email == "" {
-			d.Author = w.Author
-		} else if d.Author == "" {
-			d.Author = known[strings.ToLower(w.Email)]
-			if login, ok := spellings[d.Author]; ok {
-				d.Author = login
-			}
+		if d.Author == "" {
+			d.Author = p.identify(writers[i])
 		}
 	}
 }
 
+// people is what a history shows about who is who.
+type people struct {
+	// byEmail and byName count logins, and names counts the names used with an email.
+	byEmail, byName, names tallies
+	// spellings maps a login in lower case to how it is written.
+	spellings map[string]string
+}
+
 var noReply = regexp.MustCompile(`^(?:\d+\+)?([^@]+)@users\.noreply\.github\.com$`)
+
+func (p people) identify(c *model.Commit) string {
+	email := strings.ToLower(c.Email)
+	if email == "" {
+		return c.Author
+	}
+	if login, _ := p.byEmail[email].top(); login != "" {
+		return login
+	}
+	if found := noReply.FindStringSubmatch(c.Email); found != nil {
+		return cmp.Or(p.spellings[strings.ToLower(found[1])], found[1])
+	}
+	// A full name that goes with just one login is that person under another email.
+	if login, _ := p.byName[c.Author].top(); len(p.byName[c.Author]) == 1 && strings.Contains(c.Author, " ") {
+		return login
+	}
+	name, _ := p.names[email].top()
+	return name
+}
 
 // writer returns a commit by whoever wrote most of the row's commits, or else
 // the merge commit itself.
@@ -86,27 +89,28 @@ func (b *builder) writer(d *draft) *model.Commit {
 	return best
 }
 
-// sharedLogins finds the repository's own organisation: the remote's owner, and
-// any former owner. That is a login which many people write under, and which has
-// branches from GitHub's Revert button, as a company's fork does not.
-func (b *builder) sharedLogins(writers []*model.Commit) map[string]bool {
-	const manyPeople = 8
-	people, totals, reverts := tallies{}, tally{}, map[string]bool{}
+// groupLogins finds the logins that many people write under. The owners are the
+// repository's own organisation: the remote's, and any former one, which is a
+// group with many branches from GitHub's Revert button, as a company's fork has not.
+func (b *builder) groupLogins(writers []*model.Commit) (groups, owners map[string]bool) {
+	names, totals, reverts := tallies{}, tally{}, tally{}
 	for i, d := range b.drafts {
 		if login := strings.ToLower(d.pr.Login); login != "" && len(d.Commits) > 0 && b.commits[d.Commit].Spine {
-			people.add(login, writers[i].Author)
+			names.add(login, writers[i].Author)
 			totals[login]++
-			reverts[login] = reverts[login] || strings.HasPrefix(d.Branch, "revert-")
+			if strings.HasPrefix(d.Branch, "revert-") {
+				reverts[login]++
+			}
 		}
 	}
 	owner, _, _ := strings.Cut(b.remote.project, "/")
-	shared := map[string]bool{strings.ToLower(owner): true}
-	for login, names := range people {
-		if _, most := names.top(); reverts[login] && len(names) >= manyPeople && most*3 < totals[login] {
-			shared[login] = true
-		}
+	groups, owners = map[string]bool{}, map[string]bool{strings.ToLower(owner): true}
+	for login, written := range names {
+		_, most := written.top()
+		groups[login] = len(written) >= 4 && most*2 < totals[login]
+		owners[login] = owners[login] || groups[login] && reverts[login]*4 > totals[login]
 	}
-	return shared
+	return groups, owners
 }
 
 // resembles reports whether a login looks like the commit author's own, as it

@@ -65,10 +65,10 @@ func (d *draft) takeFromSide(side *model.Commit) {
 	d.pr.Body = from.Body
 }
 
-var boilerplate = regexp.MustCompile(`(?i)^(merged?( (pr )?#\d+)*|merge (pull request|(remote-tracking |remote )?branch '|commit ').*)$`)
+var boilerplate = regexp.MustCompile(`(?i)^(merg(ed?|ing)( (pr )?#\d+)*|merge (pull request|(remote-tracking |remote )?branch '|commit ').*)$`)
 
 func isBoilerplate(title string) bool {
-	return len(title) >= 5 && strings.EqualFold(title[:5], "merge") && boilerplate.MatchString(title)
+	return len(title) >= 5 && strings.EqualFold(title[:4], "merg") && boilerplate.MatchString(title)
 }
 
 var chore = regexp.MustCompile(`(?i)^\W*(fixup|squash|wip\b|address|review|nit|typo|regen|(auto.?)?generated|update[ds]? (generated|bazel|godeps)|run (hack|make|gofmt))`)

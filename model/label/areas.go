@@ -64,7 +64,11 @@ func learnAreas(x *model.Index, head []model.Row, files []file, dirs []*dir, cha
 	for i := range files {
 		f := &files[i]
 		if f.area = places[f.dir]; f.area.area == "" {
-			f.area = fileArea(f)
+			f.area = fileArea(f.name)
+		}
+		if slices.Contains([]string{"init", "index", "mod", "lib"}, f.area.area) && f.dir.parent != nil {
+			// Such a file stands for its directory.
+			f.area = place{dirArea(f.dir.name), "under " + f.dir.path}
 		}
 		if f.dir.merges > 0 {
 			a.named[f.area.area] = true
@@ -105,8 +109,8 @@ var (
 
 // fileArea names a file that lies loose in the root or a container. In a flat
 // project each module is an area, and its test belongs with it.
-func fileArea(f *file) place {
-	name := strings.ToLower(f.name)
+func fileArea(name string) place {
+	name = strings.ToLower(name)
 	switch {
 	case ciFile.MatchString(name):
 		return place{"ci", "configuring CI"}
@@ -124,7 +128,7 @@ func fileArea(f *file) place {
 
 var (
 	prefixPattern = regexp.MustCompile(`^(?:\[([\w./-]{2,30})\]|` + "`?" + `([\w./-]{2,30})` + "`?" + `: )`)
-	notAnArea     = regexp.MustCompile(`^(wip|rfc|todo|draft|nit|minor|trivial|typo|bug|hotfix|fix(e[sd]|up)?|clean-?up|update|add|remove|refactoring|proposal|issue|flake|note|part|follow-?up|backport|.*\d[.-]\d.*|.*-\d+|v?\d+)$`)
+	notAnArea     = regexp.MustCompile(`^(wip|rfc|all|misc|merge|todo|draft|nit|minor|trivial|typo|bug|hotfix|fix(e[sd]|up)?|clean-?up|update|add|remove|refactoring|proposal|issue|flake|note|part|follow-?up|backport|.*\d[.-]\d.*|.*-\d+|v?\d+)$`)
 )
 
 // titlePrefix returns "kubeadm" for "kubeadm: …" and "[kubeadm] …".
@@ -140,7 +144,14 @@ func titlePrefix(title string) string {
 	if _, isKind := commitKinds[prefix]; isKind || notAnArea.MatchString(prefix) {
 		return ""
 	}
-	return dirArea(prefix[strings.LastIndexByte(prefix, '/')+1:])
+	if strings.Contains(prefix, "/") {
+		// The changed files place a path better than its last part would.
+		return ""
+	}
+	if stem, extension, isFile := strings.Cut(prefix, "."); isFile && stem != "" && len(extension) <= 4 {
+		return fileArea(prefix).area
+	}
+	return dirArea(prefix)
 }
 
 // infer prefers the author's own word, once it has shown itself to be a name:

@@ -67,7 +67,7 @@ func Assign(x *model.Index, in Input) *model.Index {
 		if m.Kind == model.Carrier {
 			return
 		}
-		for _, l := range sigs.infer(m, changes[row], labels[row]) {
+		for _, l := range sigs.infer(row, m, changes[row], labels[row]) {
 			add(row, l)
 		}
 		if !hasFamily(labels[row], "area") {

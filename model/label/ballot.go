@@ -1,9 +1,9 @@
 package label
 
 import (
+	"math/bits"
 	"slices"
 	"strconv"
-	"strings"
 
 	"mergelog/model"
 )
@@ -11,15 +11,15 @@ import (
 // ballot adds up the votes on one merge's SIG.
 type ballot struct {
 	score [maxSIGs]float64
-	// usual is each SIG's share of all labelled merges. A lesson votes only for what it adds to that.
-	usual []float64
 	// reasons holds, for each SIG, the strongest single vote.
 	reasons [maxSIGs]reason
+	// best is scratch space for hear.
+	best [maxSIGs]reason
 }
 
 type reason struct {
 	weight float64
-	// lesson is nil where the reason is the SIG's name, found in place.
+	// place is set where the lesson's word is the SIG's own name, and says where it was found.
 	lesson *lesson
 	place  string
 }
@@ -33,61 +33,69 @@ func (b *ballot) cast(sig int, r reason) {
 // hear lets some lessons vote as one witness: each SIG gets the most that any of
 // them gives it. Adding them up would count one fact once for each word that hints at it.
 func (b *ballot) hear(voice float64, ls ...*lesson) {
-	var best [maxSIGs]reason
+	var heard uint64
 	for _, l := range ls {
-		if l == nil {
-			continue
-		}
-		for _, c := range l.bySIG {
-			if weight := voice * (c.weight()/(l.all.weight()+doubt) - b.usual[c.sig]); weight > best[c.sig].weight {
-				best[c.sig] = reason{weight: weight, lesson: l}
+		for _, v := range l.votes {
+			if bit := uint64(1) << v.key; heard&bit == 0 || v.weight*voice > b.best[v.key].weight {
+				heard, b.best[v.key] = heard|bit, reason{weight: v.weight * voice, lesson: l}
 			}
 		}
 	}
-	for sig, r := range &best {
-		if r.weight > 0 {
-			b.cast(sig, r)
-		}
+	for ; heard != 0; heard &= heard - 1 {
+		sig := bits.TrailingZeros64(heard)
+		b.cast(sig, b.best[sig])
 	}
 }
 
-// hearNames votes for the SIGs that some words are the names of. A name counts
-// in full until merges that name their SIG show it to be an everyday word, as "node" is.
-func (b *ballot) hearNames(voice float64, place string, ls []*lesson) {
-	for _, l := range ls {
-		if sig := l.names - 1; sig >= 0 {
-			trust := (float64(l.countOf(sig).named) + faith) / (float64(l.all.named) + faith)
-			b.cast(sig, reason{weight: voice * trust, place: place})
+// hearName votes for the SIG that a word is the name of, if any. A name counts in
+// full until merges that name their SIG show it to be an everyday word, as "node" is.
+func (b *ballot) hearName(voice float64, place string, l *lesson) {
+	if sig := l.names - 1; sig >= 0 {
+		trust := float64(l.countOf(sig).named+faith) / float64(l.all.named+faith)
+		b.cast(sig, reason{voice * trust, l, place})
+	}
+}
+
+// hearPaths lets one directory of a change vote, with its share of the change.
+func (b *ballot) hearPaths(in *dir, share float64) {
+	// A directory speaks for as much as it has seen, and leaves some of the rest to its parent.
+	voice := dirVoice * share
+	for d := in; d.parent != nil && voice > 0.001; d = d.parent {
+		b.hear(voice, &d.lesson)
+		voice *= parentVoice * doubt / (d.lesson.all.weight() + doubt)
+	}
+	b.hear(pathWordVoice*share, in.words...)
+	for d := in; d.parent != nil; d = d.parent {
+		for _, word := range d.words[len(d.parent.words):] {
+			// A "storage" directory whose merges never name SIG Storage means something else by it.
+			if d.lesson.all.named < 2*doubt || d.lesson.countOf(word.names-1).named > 0 {
+				b.hearName(nameInPathVoice*share, "changed paths", word)
+			}
 		}
 	}
 }
 
 // infer returns the SIGs that a merge should have and lacks. An author who
 // names a SIG, or a user whose rule does, is not second-guessed.
-func (s *sigs) infer(m *model.Merge, c change, have []model.Label) []model.Label {
+func (s *sigs) infer(row int, m *model.Merge, c change, have []model.Label) []model.Label {
 	if len(s.names) == 0 || s.among(have, model.FromConfig) != nil {
 		return nil
 	}
-	b := ballot{usual: s.usual}
+	var b ballot
 	var title []*lesson
-	for _, word := range headline(m) {
+	for _, word := range s.headlines[row] {
 		if l := s.titleWords[word]; l != nil {
 			title = append(title, l)
+			b.hearName(nameInTitleVoice, "title or note", l)
 		}
 	}
 	b.hear(headlineVoice, title...)
-	b.hearNames(nameInTitleVoice, "title or note", title)
 	if !c.isSweep() {
-		b.hear(authorVoice, s.authors[strings.ToLower(m.Author)])
+		if author := s.authors[m.Author]; author != nil {
+			b.hear(authorVoice, author)
+		}
 		for _, in := range c.byDir() {
-			// A directory speaks for as much as it has seen, and leaves the rest to its parent.
-			voice := dirVoice * in.weight
-			for d := in.key; d.parent != nil && voice > 0.001; d = d.parent {
-				b.hear(voice, &d.lesson)
-				voice *= doubt / (d.lesson.all.weight() + doubt)
-			}
-			b.hear(pathWordVoice*in.weight, in.key.words...)
-			b.hearNames(nameInPathVoice*in.weight, "changed paths", in.key.words)
+			b.hearPaths(in.key, in.weight)
 		}
 	}
 
@@ -99,18 +107,21 @@ func (s *sigs) infer(m *model.Merge, c change, have []model.Label) []model.Label
 	for _, needed := range []float64{minFirst, minSecond}[min(1, len(owners)):] {
 		sig := slices.Index(scores, slices.Max(scores))
 		if scores[sig] >= needed {
-			labels = append(labels, inferred(s.names[sig], s.evidence(sig, b.reasons[sig])))
+			labels = append(labels, inferred(s.names[sig], b.reasons[sig].evidence(sig)))
 		}
 		scores[sig] = 0
 	}
 	return labels
 }
 
-func (s *sigs) evidence(sig int, r reason) string {
-	if r.lesson == nil {
-		return `"` + strings.TrimPrefix(s.names[sig], "sig/") + `" is in the ` + r.place
+func (r reason) evidence(sig int) string {
+	if r.place != "" {
+		return `"` + r.lesson.word + `" is in the ` + r.place
 	}
 	with, all := r.lesson.countOf(sig), r.lesson.all
+	if with.named*namedWeight > with.owned {
+		return strconv.Itoa(with.named) + " of the " + strconv.Itoa(all.named) + " merges " + r.lesson.about + " that name a SIG name it"
+	}
 	return strconv.Itoa(with.named+with.owned) + " of " + strconv.Itoa(all.named+all.owned) + " labelled merges " + r.lesson.about + " have it"
 }
 

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/internal/parallel"
 	"mergelog/model/text"
 )
 
@@ -20,6 +21,7 @@ import (
 // which is what reaches code that has since moved.
 const (
 	dirVoice         = 0.6
+	parentVoice      = 0.7
 	pathWordVoice    = 0.5
 	headlineVoice    = 1.0
 	authorVoice      = 0.6
@@ -27,8 +29,8 @@ const (
 	nameInTitleVoice = 0.5
 
 	// A SIG needs minFirst to be a merge's first, and minSecond to join another.
-	minFirst  = 0.4
-	minSecond = 0.65
+	minFirst  = 0.42
+	minSecond = 0.63
 	// doubt is how many contrary merges every lesson is assumed to have, so
 	// that two merges which agree do not make a certainty.
 	doubt = 3
@@ -39,7 +41,7 @@ const (
 )
 
 const (
-	// maxSIGs bounds the vote to the commonest SIGs.
+	// maxSIGs bounds the vote to the commonest SIGs, so that a set of them fits a uint64.
 	maxSIGs = 64
 	// maxUsual keeps lessons audible in a history that has only two or three SIGs.
 	maxUsual = 0.2
@@ -49,66 +51,11 @@ const (
 	sweepAreas = 8
 )
 
-// lesson counts the labelled merges that have one feature, in all and by SIG.
-type lesson struct {
-	// about completes the evidence: "41 of 52 labelled merges ABOUT".
-	about string
-	all   count
-	bySIG []sigCount
-	// names is the SIG, plus one, whose name this word is.
-	names int
-}
-
-type count struct{ named, owned int }
-
-func (c *count) add(named bool) {
-	if named {
-		c.named++
-	} else {
-		c.owned++
-	}
-}
-
-func (c count) weight() float64 { return float64(c.named) + float64(c.owned)/namedWeight }
-
-type sigCount struct {
-	sig int
-	count
-}
-
-func (l *lesson) learn(sigs []int, named bool) {
-	l.all.add(named)
-	for _, sig := range sigs {
-		i := slices.IndexFunc(l.bySIG, func(c sigCount) bool { return c.sig == sig })
-		if i < 0 {
-			i, l.bySIG = len(l.bySIG), append(l.bySIG, sigCount{sig: sig})
-		}
-		l.bySIG[i].add(named)
-	}
-}
-
-func (l *lesson) countOf(sig int) count {
-	for _, c := range l.bySIG {
-		if c.sig == sig {
-			return c.count
-		}
-	}
-	return count{}
-}
-
-type lessons map[string]*lesson
-
-func (ls lessons) of(key, before, after string) *lesson {
-	if ls[key] == nil {
-		ls[key] = &lesson{about: before + key + after}
-	}
-	return ls[key]
-}
-
 type sigs struct {
 	// names are full label names, commonest first.
-	names                          []string
-	usual                          []float64
+	names []string
+	// headlines holds each row's words: those in which its author sums it up.
+	headlines                      [][]string
 	pathWords, titleWords, authors lessons
 }
 
@@ -138,6 +85,10 @@ func learnSIGs(x *model.Index, head []model.Row, dirs []*dir, changes []change, 
 			}
 		}
 	}
+	s.headlines = make([][]string, len(x.Merges))
+	parallel.Each(len(x.Merges), func(row int) {
+		s.headlines[row] = words(x.Merges[row].Title + " " + text.Cut(x.Merges[row].Note, 300))
+	})
 	var overall lesson
 	for _, row := range head {
 		taught := s.among(labels[row], model.FromMessage)
@@ -146,12 +97,17 @@ func learnSIGs(x *model.Index, head []model.Row, dirs []*dir, changes []change, 
 			taught = s.among(labels[row], model.FromOwners)
 		}
 		if taught != nil {
-			s.study(&x.Merges[row], changes[row], taught, named)
+			s.study(row, &x.Merges[row], changes[row], taught, named)
 			overall.learn(taught, named)
 		}
 	}
-	for sig := range s.names {
-		s.usual = append(s.usual, min(maxUsual, overall.countOf(sig).weight()/(overall.all.weight()+doubt)))
+	for _, ls := range []lessons{s.pathWords, s.titleWords, s.authors} {
+		for _, l := range ls {
+			l.conclude(&overall)
+		}
+	}
+	for _, d := range dirs {
+		d.lesson.conclude(&overall)
 	}
 	return s
 }
@@ -196,9 +152,6 @@ func words(s string) []string {
 	return slices.DeleteFunc(slices.Compact(all), func(w string) bool { return len(w) < 2 })
 }
 
-// headline returns the words in which the author sums a merge up.
-func headline(m *model.Merge) []string { return words(m.Title + " " + text.Cut(m.Note, 300)) }
-
 // stem brings "scheduler" and "scheduling" together.
 func stem(word string) string {
 	for _, ending := range []string{"ing", "ers", "er", "s"} {
@@ -218,7 +171,7 @@ func (c change) byDir() shares[*dir] {
 	return dirs
 }
 
-func (s *sigs) study(m *model.Merge, c change, sigs []int, named bool) {
+func (s *sigs) study(row model.Row, m *model.Merge, c change, sigs []int, named bool) {
 	var taught shares[*lesson]
 	for _, in := range c.byDir() {
 		for _, word := range in.key.words {
@@ -233,8 +186,8 @@ func (s *sigs) study(m *model.Merge, c change, sigs []int, named bool) {
 			t.key.learn(sigs, named)
 		}
 	}
-	for _, word := range headline(m) {
+	for _, word := range s.headlines[row] {
 		s.titleWord(word).learn(sigs, named)
 	}
-	s.authors.of(strings.ToLower(m.Author), "by ", "").learn(sigs, named)
+	s.authors.of(m.Author, "by ", "").learn(sigs, named)
 }

@@ -112,12 +112,12 @@ func (w *word) fuzzyMatch(title string) (fuzzy.Match, bool) {
 }
 
 // window returns the length of the start of s that holds the word's letters in
-// order and tightly, or 0. Within one word it may skip fewer letters than it
-// matches, as an abbreviation does. Across words it may skip only a few, and must
+// order and tightly, or 0. Within one word it may skip about half as many
+// letters as it matches, as an abbreviation does. Across words it may skip only a few, and must
 // pick up each word at its start.
 func (w *word) window(s string) int {
 	length := utf8.RuneCountInString(w.text)
-	allowed, skipped := length-1, 0
+	allowed, skipped := min(length-1, max(3, length/2+1)), 0
 	rest, afterBreak := w.text, false
 	for i, r := range s {
 		want, size := utf8.DecodeRuneInString(rest)

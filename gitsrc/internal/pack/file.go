@@ -117,13 +117,23 @@ func (f *file) search(h model.Hash) int {
 		low = int(binary.BigEndian.Uint32(f.fanout[int(h[0]-1)*4:]))
 	}
 	want := binary.BigEndian.Uint64(h[:])
-	return low + sort.Search(high-low, func(i int) bool {
-		at := f.hashAt(low + i)
-		if head := binary.BigEndian.Uint64(at); head != want {
-			return head > want
+	below := func(i int) bool {
+		if head := binary.BigEndian.Uint64(f.hashAt(i)); head != want {
+			return head < want
 		}
-		return bytes.Compare(at, h[:]) >= 0
-	})
+		return bytes.Compare(f.hashAt(i), h[:]) < 0
+	}
+	// Hashes are spread evenly, so the next two bytes say roughly where to look.
+	// Each probe that this saves would be a cache miss.
+	const reach = 32
+	guess := low + (high-low)*int(want>>40&0xffff)>>16
+	if guess-reach > low && below(guess-reach) {
+		low = guess - reach
+	}
+	if guess+reach < high && !below(guess+reach) {
+		high = guess + reach
+	}
+	return low + sort.Search(high-low, func(i int) bool { return !below(low + i) })
 }
 
 // find returns where an object's entry starts, and the CRC-32 of that entry.

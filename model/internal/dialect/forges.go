@@ -135,7 +135,7 @@ func gerritChange(m message) []PR {
 	return []PR{withReviewedOn(PR{Title: m.subject, Body: body})}
 }
 
-var gitSubject = regexp.MustCompile(`^Merge (?:(?:remote-tracking |remote )?branch(?:es)?|tag|commit) '([^']*)'`)
+var gitSubject = regexp.MustCompile(`^Merge (?:(?:(?:remote-tracking |remote )?branch(?:es)? |tag |commit )?'([^']*)'|\S+[:/]\S+(?: into \S+)?$)`)
 
 // Plain reads a commit that names no pull request. The Title is empty where git
 // wrote the subject, and so says only what was merged.
@@ -145,10 +145,11 @@ func Plain(text string, parents int) PR {
 	if parents < 2 {
 		return pr
 	}
+	pr.Title = strings.TrimPrefix(pr.Title, "Merge: ")
 	if found := gitSubject.FindStringSubmatch(pr.Title); found != nil {
 		pr.Title, pr.Branch = "", found[1]
 		// Linux maintainers open the body with "Pull scheduler fixes from NAME:".
-		if first, rest := Split(pr.Body); strings.HasPrefix(first, "Pull ") {
+		if first, rest := Split(pr.Body); strings.HasPrefix(first, "Pull ") && strings.Contains(first, " from ") {
 			pr.Title, pr.Body = strings.TrimRight(first, ":."), rest
 		}
 	}

@@ -81,7 +81,8 @@ func Render(source string, width int, style Style) []string {
 	if len(source) > maxRendered || width < minWidth || deepNesting.MatchString(source) {
 		return cells.Wrap(source, width)
 	}
-	rendered, err := render(protect(source), width, style)
+	// Glamour lets a line run over by a dash and its space.
+	rendered, err := render(protect(source), width-2, style)
 	if err != nil {
 		return cells.Wrap(source, width)
 	}
