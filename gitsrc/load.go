@@ -101,18 +101,16 @@ func (r *Repo) Load(ctx context.Context, opts Options) (*model.History, error) {
 
 // key sums up everything besides commits and the tip that an index is derived from.
 func (l *loader) key() [sha256.Size]byte {
-	sum := sha256.New()
-	fmt.Fprintf(sum, "%q %#v %q %t %q\n", l.lines, l.rules, l.Remote, l.Partial, l.packs)
+	inputs := fmt.Appendf(nil, "%q %#v %q %t %q\n", l.lines, l.rules, l.Remote, l.Partial, l.packs)
 	for _, tag := range l.named(tagPrefix) {
-		fmt.Fprintln(sum, tag, l.refs[tag])
+		inputs = fmt.Appendln(inputs, tag, l.refs[tag])
 	}
 	var edge []string
 	for h := range maps.Keys(l.shallow) {
 		edge = append(edge, h.String())
 	}
 	slices.Sort(edge)
-	fmt.Fprintln(sum, edge)
-	return [sha256.Size]byte(sum.Sum(nil))
+	return sha256.Sum256(fmt.Appendln(inputs, edge))
 }
 
 // covers reports whether indexing for this tip would give the entry's index.

@@ -22,8 +22,6 @@ type walker struct {
 	records map[model.Hash]*model.Record
 	// sides are the other parents of the commits read so far.
 	sides []model.Hash
-	// read counts the commits that came from git.
-	read int
 }
 
 func (w *walker) get(h model.Hash) (*model.Record, error) {
@@ -35,7 +33,6 @@ func (w *walker) get(h model.Hash) (*model.Record, error) {
 		} else if err != nil {
 			return nil, err
 		}
-		w.read++
 	}
 	if w.shallow[h] {
 		// The parents stay as blanks, so that a merge is still seen to be one.

@@ -1,12 +1,15 @@
 package tui
 
 import (
-	"strings"
+	"slices"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
 )
+
+// wordKeys move or delete by words in a text field.
+var wordKeys = []string{"alt+b", "alt+f", "alt+d", "alt+backspace", "alt+left", "alt+right"}
 
 // keysPressed takes apart what the terminal delivered as one key: "jjj" typed
 // quickly, or esc and the next key, which look like one key with alt.
@@ -14,7 +17,7 @@ func (a *app) keysPressed(msg tea.KeyMsg) tea.Cmd {
 	typing := a.focus == onQuery || a.focus == onPicker
 	_, bound := a.keys.actions[keyName(msg)]
 	if typing {
-		bound = strings.Contains(" alt+b alt+f alt+d alt+backspace alt+left alt+right ", " "+keyName(msg)+" ")
+		bound = slices.Contains(wordKeys, keyName(msg))
 	}
 	switch {
 	case msg.Alt && !bound:

@@ -153,7 +153,8 @@ func (a *app) writeJSON(r record) error {
 			return err
 		}
 		unsafe, size := utf8.DecodeRune(rest[at:])
-		fmt.Fprintf(a.out, `%s\u%04x`, rest[:at], unsafe)
+		// The Write above reports a failure of this one too.
+		_, _ = fmt.Fprintf(a.out, `%s\u%04x`, rest[:at], unsafe)
 		rest = rest[at+size:]
 	}
 }

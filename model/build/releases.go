@@ -9,8 +9,11 @@ import (
 	"mergelog/model"
 )
 
+// versionLead is what makes a lone number a version.
+const versionLead = `(?:^[vVr]?|(?i:release)[-_/]v?)`
+
 var (
-	version     = regexp.MustCompile(`(?:\d+(?:[._]\d+)+|\d{4}-\d\d-\d\d|^[vVr]?\d+\b|(?i:release)[-_/]v?\d+)(.*)$`)
+	version     = regexp.MustCompile(`(?:` + versionLead + `?(?:\d+(?:[._]\d+)+|\d{4}-\d\d-\d\d)|` + versionLead + `\d+\b)(.*)$`)
 	finalSuffix = regexp.MustCompile(`(?i)^(\+.*|[._-]?(post\d*|final|release|ga|stable|lts))?$`)
 )
 

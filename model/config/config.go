@@ -2,9 +2,11 @@
 package config
 
 import (
+	"bytes"
 	"cmp"
 	"errors"
 	"fmt"
+	"io"
 	"maps"
 	"net/url"
 	"regexp"
@@ -117,8 +119,13 @@ func ParseRules(file string, data []byte) (Rules, error) {
 var yamlError = regexp.MustCompile(`^yaml: (?:line (\d+): )?`)
 
 func parse(file string, data []byte, personal bool) (Settings, error) {
-	var document yaml.Node
-	if err := yaml.Unmarshal(data, &document); err != nil {
+	var document, second yaml.Node
+	decoder := yaml.NewDecoder(bytes.NewReader(data))
+	err := decoder.Decode(&document)
+	if err == nil {
+		err = decoder.Decode(&second)
+	}
+	if err != nil && !errors.Is(err, io.EOF) {
 		// The parser leaves the line out when it is the first.
 		line := cmp.Or(yamlError.ReplaceAllString(yamlError.FindString(err.Error()), "$1"), "1")
 		return Settings{}, errors.New(file + ":" + line + ": not valid YAML: " + yamlError.ReplaceAllString(err.Error(), "") +
@@ -127,6 +134,9 @@ func parse(file string, data []byte, personal bool) (Settings, error) {
 	p := &parser{file: file}
 	if len(document.Content) == 0 {
 		return Settings{}, nil
+	}
+	if len(second.Content) > 0 && second.Content[0].Tag != "!!null" {
+		p.fail(&second, "a second YAML document starts here; remove the --- line")
 	}
 	for key, value := range p.pairs(document.Content[0]) {
 		switch s, known := settings[strings.ToLower(key.Value)]; {

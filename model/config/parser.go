@@ -43,10 +43,11 @@ func (p *parser) pairs(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 		seen := map[string]int{}
 		for i := 0; i+1 < len(n.Content); i += 2 {
 			key := n.Content[i]
-			if line, twice := seen[p.scalar(key)]; twice {
+			name := strings.ToLower(p.scalar(key))
+			if line, twice := seen[name]; twice {
 				p.fail(key, "%q is already set on line %d", key.Value, line)
 			}
-			if seen[key.Value] = key.Line; !yield(key, resolved(n.Content[i+1])) {
+			if seen[name] = key.Line; !yield(key, resolved(n.Content[i+1])) {
 				return
 			}
 		}

@@ -1,0 +1,102 @@
+//go:build unix
+
+// Bench measures mergelog beside the peers that are installed. Run it with
+// `make bench REPO=…`; docs/performance.md has the method.
+package main
+
+import (
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"time"
+)
+
+// bench keeps the first error, so that the table reads as a table.
+type bench struct {
+	mergelog, scratch string
+	// userCache is the real cache directory, which the go command should keep using.
+	userCache string
+	err       error
+}
+
+func main() {
+	if err := run(os.Args[1:]); err != nil {
+		fmt.Fprintln(os.Stderr, "bench:", err)
+		os.Exit(1)
+	}
+}
+
+func run(args []string) error {
+	if len(args) != 2 || args[1] == "" {
+		return errors.New("usage: make bench REPO=DIR")
+	}
+	mergelog, err := filepath.Abs(args[0])
+	repo, repoErr := filepath.Abs(args[1])
+	scratch, scratchErr := os.MkdirTemp("", "mergelog-bench-")
+	if err = errors.Join(err, repoErr, scratchErr); err != nil {
+		return err
+	}
+	defer func() { _ = os.RemoveAll(scratch) }()
+	b := &bench{mergelog: mergelog, scratch: scratch, userCache: os.Getenv("XDG_CACHE_HOME")}
+	b.check(errors.Join(os.Setenv("XDG_CACHE_HOME", scratch), os.Setenv("XDG_CONFIG_HOME", scratch)))
+
+	fmt.Println("| Work | mergelog | Peer | Ratio | Target |\n|---|---|---|---|---|")
+	cold := b.command(repo, mergelog, "list", "sig:node", "--no-cache")
+	b.pair("First rows on screen, no cache", b.firstRows(repo), "tig --first-parent", b.tigFirstRows(repo), "≤ 0.33×")
+	b.pair("`list sig:node --no-cache`", cold, "git log --first-parent -m --name-only --no-renames",
+		b.command(repo, "git", "log", "--first-parent", "-m", "--name-only", "--no-renames"), "≤ 1.0×")
+	b.pair("`list sig:node`, cached", b.command(repo, mergelog, "list", "sig:node"), "git log --first-parent",
+		b.command(repo, "git", "log", "--first-parent"), "≤ 0.5×")
+	memory := cold().megabytes
+	browsing, idle := b.browse(repo)
+
+	small, large := b.generate(30_000), b.generate(300_000)
+	times := b.alternate(3, b.command(small, mergelog, "list", "sig:node", "--no-cache"), b.command(large, mergelog, "list", "sig:node", "--no-cache"))
+	starts := b.alternate(runs, b.firstRows(small), b.firstRows(large))
+
+	// A child's peak memory starts from its parent's, so the history is loaded here only after those runs.
+	median, worst, fzf := b.keystrokes(repo)
+	b.row("One keystroke of search", "median "+ms(median)+", worst "+ms(worst), fzf, "", "≤ 16 ms, ≤ 50 ms")
+	b.row("Holding `j`: one frame", ms(b.frame(repo)), "", "", "≤ 4 ms")
+	b.row("Peak resident memory, no cache", fmt.Sprintf("`list` %.0f MB, browser %.0f MB", memory, browsing), "", "", "≤ 400 MB")
+	b.row("Idle browser", idle, "", "", "none")
+	b.row("300,000 generated merges: time", ms(times[1].took), "30,000: "+ms(times[0].took), ratio(times[1].took, times[0].took), "≤ 12×")
+	b.row("300,000: memory", fmt.Sprintf("%.0f MB", times[1].megabytes), fmt.Sprintf("30,000: %.0f MB", times[0].megabytes),
+		ratio(times[1].megabytes, times[0].megabytes), "≤ 12×")
+	b.row("300,000: first rows", ms(starts[1].took), "30,000: "+ms(starts[0].took), ratio(starts[1].took, starts[0].took), "as fast")
+	return b.err
+}
+
+func (b *bench) check(err error) {
+	if b.err == nil {
+		b.err = err
+	}
+}
+
+func (b *bench) row(work, ours, peer, ratio, target string) {
+	if b.err == nil {
+		fmt.Printf("| %s | %s | %s | %s | %s |\n", work, ours, peer, ratio, target)
+	}
+}
+
+// pair takes nil for a peer that is not installed.
+func (b *bench) pair(work string, ours trial, peerName string, peer trial, target string) {
+	if peer == nil {
+		b.row(work, ms(b.alternate(runs, ours)[0].took), "`"+peerName+"`: not installed", "", target)
+		return
+	}
+	both := b.alternate(runs, ours, peer)
+	b.row(work, ms(both[0].took), "`"+peerName+"`: "+ms(both[1].took), ratio(both[0].took, both[1].took), target)
+}
+
+func ms(d time.Duration) string {
+	if d < 20*time.Millisecond {
+		return fmt.Sprintf("%.1f ms", d.Seconds()*1000)
+	}
+	return fmt.Sprintf("%d ms", d.Milliseconds())
+}
+
+func ratio[T time.Duration | float64](a, b T) string {
+	return fmt.Sprintf("%.2f×", float64(a)/float64(b))
+}

@@ -1,0 +1,93 @@
+package config
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+
+	"golang.org/x/text/encoding/unicode"
+
+	"mergelog/model"
+)
+
+const sample = `paths:
+  pkg/dome: [sig/node, Area/Dome]
+  "*.proto": kind/api-change
+aliases:
+  sig/sky: sig/node
+release_branches: lts/*
+url: https://example.com/pull/{number}
+Theme: Light
+mouse: true
+keys:
+  down: [ctrl+n, j]
+queries:
+  my bugs: kind:bug
+`
+
+func TestSettingsReadTheSameHoweverTheyWereSaved(t *testing.T) {
+	want := Settings{
+		Rules: Rules{
+			Paths:           []PathRule{{"pkg/dome", []string{"sig/node", "area/dome"}}, {"*.proto", []string{"kind/api-change"}}},
+			Aliases:         []model.Alias{{From: "sig/sky", To: "sig/node"}},
+			ReleaseBranches: []string{"lts/*"}, URL: "https://example.com/pull/{number}",
+		},
+		Theme: "light", Mouse: true,
+		Keys:    []Binding{{"down", []string{"ctrl+n", "j"}, Position{"f", 11}}},
+		Queries: []SavedQuery{{"my bugs", "kind:bug", Position{"f", 13}}},
+	}
+	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
+	for name, data := range map[string]string{
+		"clean": sample, "CRLF": strings.ReplaceAll(sample, "\n", "\r\n"), "BOM": "\ufeff" + sample, "UTF-16": utf16,
+	} {
+		if got, err := ParseSettings("f", []byte(data)); err != nil || !reflect.DeepEqual(got, want) {
+			t.Errorf("%s: %v\n got %+v\nwant %+v", name, err, got, want)
+		}
+	}
+}
+
+func TestErrorsNameTheirLine(t *testing.T) {
+	for data, want := range map[string]string{
+		"mouse: true\ncolour: red":        `f:2: unknown setting "colour"`,
+		"theme: dark\ntheme: light":       `f:2: "theme" is already set on line 1`,
+		"theme: dark\nTheme: light":       `f:2: "Theme" is already set on line 1`,
+		"theme: dark\n---\nmouse: true":   "f:2: a second YAML document",
+		"theme: pink":                     `f:1: theme is "pink"`,
+		"mouse: often":                    `f:1: mouse is "often"`,
+		"paths:\n  docs: writing":         `f:2: "writing" is not a label`,
+		"paths:\n  'a[': area/x":          `f:2: "a[" is not a valid glob`,
+		"paths:\n\tdocs: area/x":          "f:2: not valid YAML",
+		"paths:\n  - docs":                "f:2: expected lines of the form",
+		"url: javascript:alert({number})": "f:1: url must be an http(s) address",
+		"url: https://example.com/pull":   "f:1: url must be an http(s) address that holds {number}",
+	} {
+		if _, err := ParseSettings("f", []byte(data)); err == nil || !strings.HasPrefix(err.Error(), want) {
+			t.Errorf("%q: got %v, want %s", data, err, want)
+		}
+	}
+}
+
+func TestARepositorySetsOnlyRules(t *testing.T) {
+	for _, data := range []string{"theme: dark", "keys: {open: x}", "browser: /bin/sh"} {
+		if _, err := ParseRules("f", []byte(data)); err == nil {
+			t.Errorf("%q was accepted", data)
+		}
+	}
+	for _, data := range []string{"", "# nothing yet\n", "paths:\n", "---\n"} {
+		if rules, err := ParseRules("f", []byte(data)); err != nil || !reflect.DeepEqual(rules, Rules{}) {
+			t.Errorf("%q: got %+v, %v", data, rules, err)
+		}
+	}
+}
+
+func TestReleaseBranches(t *testing.T) {
+	own := Rules{ReleaseBranches: []string{"lts/*"}}.Over(Rules{ReleaseBranches: []string{"old"}})
+	for name, want := range map[string][2]bool{
+		"release-1.9": {true, false}, "release/2/x": {true, false}, "stable/ocean": {true, false},
+		"lts/1": {false, true}, "old": {false, false}, "released": {false, false},
+	} {
+		if got := [2]bool{Rules{}.IsReleaseBranch(name), own.IsReleaseBranch(name)}; got != want {
+			t.Errorf("%s: got %v, want %v", name, got, want)
+		}
+	}
+}

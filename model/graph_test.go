@@ -1,0 +1,55 @@
+package model
+
+import (
+	"flag"
+	"slices"
+	"testing"
+
+	"pgregory.net/rapid"
+)
+
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+func TestBetweenIsADifferenceOfAncestries(t *testing.T) {
+	rapid.Check(t, func(t *rapid.T) {
+		n := rapid.IntRange(2, 40).Draw(t, "commits")
+		records := map[Hash]*Record{}
+		var tips []Hash
+		for i := range n {
+			r := &Record{Commit: Commit{Hash: Hash{byte(i + 1)}}}
+			// A parent of 0 is one that a shallow clone lacks.
+			for _, parent := range rapid.SliceOfN(rapid.IntRange(0, i), 0, 3).Draw(t, "parents") {
+				r.ParentHashes = append(r.ParentHashes, Hash{byte(parent)})
+			}
+			records[r.Hash], tips = r, append(tips, r.Hash)
+		}
+		slices.Reverse(tips)
+		g := NewGraph(records, tips)
+
+		ancestry := func(tip CommitID) []bool {
+			return g.reach([]CommitID{tip}, func(id CommitID) []CommitID { return g.Commits[id].Parents })
+		}
+		base, tip := CommitID(rapid.IntRange(-1, n-1).Draw(t, "base")), CommitID(rapid.IntRange(0, n-1).Draw(t, "tip"))
+		var want []CommitID
+		for id := CommitID(n - 1); id >= 0; id-- {
+			if ancestry(tip)[id] && !ancestry(base)[id] {
+				want = append(want, id)
+			}
+		}
+		if got := g.Between(base, tip); !slices.Equal(got, want) {
+			t.Fatalf("got %v, want %v", got, want)
+		}
+	})
+}
+
+func TestPathMatches(t *testing.T) {
+	const file = "pkg/dome/api/rain.proto"
+	for pattern, want := range map[string]bool{
+		"pkg/dome": true, "./pkg/dome/": true, file: true, "*.proto": true, "pkg/*/api": true, "**/api/*.{go,proto}": true,
+		"pkg/do": false, "dome": false, "*.go": false, "pkg/*.proto": false,
+	} {
+		if PathMatches(pattern, file) != want {
+			t.Errorf("%s: want %t", pattern, want)
+		}
+	}
+}

@@ -1,0 +1,105 @@
+package dialect
+
+import (
+	"reflect"
+	"strings"
+	"testing"
+)
+
+const queue = "Merge pull request #12 from wren/lease\n\nAutomatic merge from submit-queue"
+
+var messages = []struct {
+	name, message string
+	parents       int
+	want          []PR
+}{
+	{"GitHub", "Merge pull request #12 from wren/fix/lease\n\nRenew leases\n", 2,
+		[]PR{{Number: 12, Login: "wren", Branch: "fix/lease", Title: "Renew leases", Forge: GitHub}}},
+	{"republished on one parent", "Merge pull request #12 from wren/lease\n\nRenew leases", 1,
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases"}}},
+	{"queue bot without a title", "Merge pull request #12 from wren/lease\n\nAuto commit by PR queue bot", 2,
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Forge: GitHub}}},
+	{"submit queue", queue + "\n\nRenew leases\n\nThey ran out.", 2,
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases", Body: "They ran out.", Forge: GitHub}}},
+	{"submit queue batch", queue + ` (batch tested with PRs 9, 12, 3). If you want to cherry-pick this, see <a href="https://example.com/7">here</a>..` + "\n\nRenew leases", 2,
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases", Batch: []int{9, 12, 3}, Forge: GitHub}}},
+	{"split title", queue + ".\n\nRenew leases bef…\n\n…ore they end\n\nThey ran out.", 2,
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases before they end", Body: "They ran out.", Forge: GitHub}}},
+	{"squash of a squash", "Renew leases (#3) (#12)\n\n    indented", 1,
+		[]PR{{Number: 12, Title: "Renew leases (#3)", Body: "    indented", Forge: GitHubOrGitea}}},
+	{"homu", "Auto merge of #12 - wren:lease, r=kite,lark\n\nRenew leases\n\nThey ran out.", 2,
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases", Body: "They ran out.", Forge: GitHub}}},
+	{"old homu", "auto merge of #12 : wren/orrery/lease, r=kite\n\nThey ran out.", 2,
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Body: "They ran out.", Forge: GitHub}}},
+	{"homu rollup", "Auto merge of #20 - kite:rollup, r=kite\n\nRollup of 2 pull requests\n\nSuccessful merges:\n - #12 (A)\n - #13 (B)\nFailed merges:\n - #14 (C)", 2,
+		[]PR{{Number: 20, Login: "kite", Branch: "rollup", Title: "Rollup of 2 pull requests", Forge: GitHub, Rollup: true, Batch: []int{12, 13},
+			Body: "Successful merges:\n - #12 (A)\n - #13 (B)\nFailed merges:\n - #14 (C)"}}},
+	{"rollup member", "Rollup merge of #12 - wren:lease, r=kite\n\nRenew leases", 2,
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases", Forge: GitHub, RollupMember: true}}},
+	{"bors-ng batch", "Merge #12 #13\n\n12: Renew leases r=kite a=wren\n\n13 leases ran out.\n\n13: Park the dome\n\nIt rained.\n\nCo-authored-by: Wren <w@example.com>", 3,
+		[]PR{
+			{Number: 12, Login: "wren", Title: "Renew leases", Body: "13 leases ran out.", Batch: []int{12, 13}, Forge: GitHub},
+			{Number: 13, Title: "Park the dome", Body: "It rained.", Batch: []int{12, 13}, Forge: GitHub},
+		}},
+	{"GitLab", "Merge branch 'lease' into 'main'\n\nRenew leases\n\nThey ran out.\n\nSee merge request sky/orrery!12", 2,
+		[]PR{{Number: 12, Branch: "lease", Title: "Renew leases", Body: "They ran out.", Project: "sky/orrery", Forge: GitLab}}},
+	{"GitLab with a bare number", "Merge branch 'lease' into 'main'\n\nRenew leases\n\nSee merge request !12", 2,
+		[]PR{{Number: 12, Branch: "lease", Title: "Renew leases", Forge: GitLab}}},
+	{"Bitbucket Cloud", "Merged in wren/lease (pull request #12)\n\nRenew leases\n\nApproved-by: Kite", 2,
+		[]PR{{Number: 12, Branch: "wren/lease", Title: "Renew leases", Forge: BitbucketCloud}}},
+	{"Bitbucket Server", "Merge pull request #12 in SKY/orrery from lease to main\n\n* commit 'abc':\n  Renew leases", 2,
+		[]PR{{Number: 12, Branch: "lease", Project: "SKY/orrery", Forge: BitbucketServer}}},
+	{"Bitbucket Server with a title", "Pull request 12: Renew leases\n\nMerge in SKY/orrery from lease to main\n\nThey ran out.", 1,
+		[]PR{{Number: 12, Branch: "lease", Project: "SKY/orrery", Title: "Renew leases", Body: "They ran out.", Forge: BitbucketServer}}},
+	{"Bitbucket Server without a number", "Pull request: Renew leases", 1, []PR{{Title: "Renew leases", Forge: BitbucketServer}}},
+	{"Azure DevOps", "Merged PR 12345678: Renew leases\n\nRelated work items: #5", 1,
+		[]PR{{Number: 12345678, Title: "Renew leases", Body: "Related work items: #5", Forge: Azure}}},
+	{"Forgejo", "Merge pull request 'Renew 'leases'' (#12) from wren/orrery:lease into main\n\nReviewed-on: https://example.com/sky/orrery/pulls/12", 2,
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew 'leases'", URL: "https://example.com/sky/orrery/pulls/12", Forge: Gitea}}},
+	{"Gerrit merge", `Merge "Renew leases" into stable`, 2, []PR{{Title: "Renew leases", OnSide: true}}},
+	{"Gerrit change", "Renew leases\n\nThey ran out.\n\nChange-Id: Iabc\nReviewed-on: https://example.com/c/orrery/+/12", 1,
+		[]PR{{Number: 12, Title: "Renew leases", Body: "They ran out.", URL: "https://example.com/c/orrery/+/12"}}},
+	{"Bitcoin Core", "Merge sky/orrery#12: Renew leases\n\nabcdef1 Renew (Wren)\n\nPull request description:\n\n  They ran out.\n\nACKs for top commit:\n  kite: ACK", 2,
+		[]PR{{Number: 12, Title: "Renew leases", Body: "They ran out.", Project: "sky/orrery", Forge: GitHub}}},
+	{"Node.js", "dome: park\n\nIt rained.\n\nPR-URL: https://example.com/sky/orrery/pull/12\nReviewed-By: Kite", 1,
+		[]PR{{Number: 12, Title: "dome: park", Body: "It rained.", URL: "https://example.com/sky/orrery/pull/12", Spans: true}}},
+	{"Mergify", "Merge of #12", 2, []PR{{Number: 12, OnSide: true, Forge: GitHub}}},
+	{"git's own merge", "Merge branch 'lease' into main", 2, nil},
+	{"a commit that mentions an issue", "Renew leases, as #12 asks", 1, nil},
+	{"a number too large to be one", "Renew leases (#99999999999999999999)", 1, nil},
+	{"an empty message", "", 2, nil},
+}
+
+func TestParse(t *testing.T) {
+	for _, c := range messages {
+		if got := Parse(c.message, c.parents); !reflect.DeepEqual(got, c.want) {
+			t.Errorf("%s:\n got %+v\nwant %+v", c.name, got, c.want)
+		}
+	}
+}
+
+func TestPlain(t *testing.T) {
+	for message, want := range map[string]PR{
+		"Merge branch 'ab/lease'":                                                      {Branch: "ab/lease"},
+		"Merge remote-tracking branch 'origin/x' into y":                               {Branch: "origin/x"},
+		"Merge tag 'v2' of git://example.com/x\n\nPull dome fixes from Wren:\n\nRain.": {Branch: "v2", Title: "Pull dome fixes from Wren", Body: "Rain."},
+		"Bring in the new dome\n\nAt last.":                                            {Title: "Bring in the new dome", Body: "At last."},
+	} {
+		if got := Plain(message, 2); !reflect.DeepEqual(got, want) {
+			t.Errorf("%q:\n got %+v\nwant %+v", message, got, want)
+		}
+	}
+}
+
+func FuzzMessage(f *testing.F) {
+	for _, c := range messages {
+		f.Add(c.message, c.parents)
+	}
+	f.Fuzz(func(t *testing.T, message string, parents int) {
+		for _, pr := range append(Parse(message, parents), Plain(message, parents)) {
+			if pr.Number < 0 || strings.Contains(pr.Title, "\n") {
+				t.Errorf("not a number and a one-line title: %+v", pr)
+			}
+		}
+	})
+}

@@ -1,0 +1,99 @@
+// Package story writes small histories for tests, without git.
+package story
+
+import (
+	"crypto/sha1"
+	"fmt"
+	"slices"
+	"strconv"
+	"time"
+
+	"mergelog/model"
+	"mergelog/model/build"
+	"mergelog/model/label"
+)
+
+// Story is a history being written. Set its fields to shape the next commits.
+type Story struct {
+	// Head is the tip of the main branch, which Push and Merge move.
+	Head   model.Hash
+	Author string
+	// Now advances by Step with each commit.
+	Now  time.Time
+	Step time.Duration
+	// Build holds the remote, the tags and the other branches.
+	Build  build.Input
+	Labels label.Input
+
+	records map[model.Hash]*model.Record
+	paths   map[model.Hash][]string
+}
+
+// New starts a history in January 2020, with one direct commit.
+func New() *Story {
+	s := &Story{
+		Author: "Wren Finch", Now: time.Date(2020, 1, 1, 12, 0, 0, 0, time.Local), Step: time.Minute,
+		records: map[model.Hash]*model.Record{}, paths: map[model.Hash][]string{},
+	}
+	s.Head = s.Commit("Start")
+	return s
+}
+
+// Commit adds a commit to no branch.
+func (s *Story) Commit(message string, parents ...model.Hash) model.Hash {
+	s.Now = s.Now.Add(s.Step)
+	h := model.Hash(sha1.Sum([]byte(strconv.Itoa(len(s.records)))))
+	s.records[h] = &model.Record{ParentHashes: parents, Commit: model.Commit{
+		Hash: h, Author: s.Author, Email: fmt.Sprintf("%x@example.com", s.Author), Message: message,
+		Authored: s.Now.Unix(), Committed: s.Now.Unix(),
+	}}
+	return h
+}
+
+// Push adds a commit to Head, merging any other parents.
+func (s *Story) Push(message string, others ...model.Hash) model.Hash {
+	s.Head = s.Commit(message, append([]model.Hash{s.Head}, others...)...)
+	return s.Head
+}
+
+// Merge merges, as GitHub does, a pull request from "LOGIN/BRANCH" of one commit.
+func (s *Story) Merge(number int, from, description string, paths ...string) model.Hash {
+	s.Push(fmt.Sprintf("Merge pull request #%d from %s\n\n%s", number, from, description), s.Commit("Work on "+from, s.Head))
+	s.paths[s.Head] = paths
+	return s.Head
+}
+
+// Branch forks another branch from Head, and lets write add to it.
+func (s *Story) Branch(name string, write func()) {
+	main := s.Head
+	write()
+	s.Build.Lines, s.Head = append(s.Build.Lines, build.Line{Name: name, Tip: s.Head}), main
+}
+
+// Tag puts a lightweight tag on Head.
+func (s *Story) Tag(name string) {
+	s.Build.Tags = append(s.Build.Tags, model.Tag{Name: name, Commit: s.Head})
+}
+
+// History indexes and labels the story, and selects the main branch.
+func (s *Story) History() *model.History {
+	in := s.Build
+	in.Lines = append([]build.Line{{Name: "main", Tip: s.Head}}, in.Lines...)
+	var tips []model.Hash
+	for _, line := range in.Lines {
+		tips = append(tips, line.Tip)
+	}
+	in.Graph = model.NewGraph(s.records, tips)
+	x := build.Index(in)
+	x.Changed = make([][]model.PathID, len(x.Merges))
+	for row := range x.Merges {
+		for _, path := range s.paths[x.Merges[row].Hash] {
+			if !slices.Contains(x.Paths, path) {
+				x.Paths = append(x.Paths, path)
+			}
+			x.Changed[row] = append(x.Changed[row], model.PathID(slices.Index(x.Paths, path)))
+		}
+	}
+	s.Labels.Head = x.Select(in.Graph.Find(s.Head), nil)
+	return &model.History{Index: label.Assign(x, s.Labels), Range: "main", Rows: s.Labels.Head}
+}

@@ -1,0 +1,86 @@
+package query
+
+import (
+	"context"
+	"errors"
+	"flag"
+	"slices"
+	"strings"
+	"testing"
+
+	"pgregory.net/rapid"
+
+	"mergelog/model"
+	"mergelog/model/internal/story"
+	"mergelog/model/text"
+)
+
+func init() { _ = flag.Set("rapid.seed", "1") }
+
+// plainScan reads every merge in full, with no prefilter, no memory and one core.
+func plainScan(h *model.History, q Query) (rows []model.Row) {
+	s := &search{History: h, corpus: newCorpus(h.Index, nil)}
+	for _, row := range h.Rows {
+		m := &h.Merges[row]
+		holds := func(t term) bool {
+			if t.bind != nil {
+				return t.bind(s)(row)
+			}
+			inTitle, _ := t.word.inTitle(text.Fold(m.Title))
+			return inTitle != noMatch || t.word.number == m.Number || slices.ContainsFunc(searchable(h.Index, m), func(piece string) bool {
+				return t.word.nextAtWordStart(text.Fold(piece), 0) >= 0
+			})
+		}
+		if !m.IsDirect() && !slices.ContainsFunc(q.terms, func(t term) bool { return holds(t) == t.negated }) {
+			rows = append(rows, row)
+		}
+	}
+	return rows
+}
+
+func TestTypingFindsWhatAPlainScanDoes(t *testing.T) {
+	// A small alphabet makes near misses common.
+	word := rapid.StringMatching(`[abcéA1租]{1,6}`)
+	phrase := rapid.Map(rapid.SliceOfN(word, 1, 4), func(words []string) string { return strings.Join(words, " ") })
+	keys := rapid.SampledFrom([]string{"a", "b", "c", "e", "ab", "1", "租", " ", " -", `"`, "#", " sig:node ", "\b", "\b"})
+	rapid.Check(t, func(t *rapid.T) {
+		s := story.New()
+		for n := range 30 {
+			s.Merge(n+1, "w/x", phrase.Draw(t, "title")+"\n\n"+phrase.Draw(t, "body")+[]string{"", "\n/sig node"}[n%2])
+		}
+		h := s.History()
+		var engine Engine
+		var typed []rune
+		for _, key := range rapid.SliceOfN(keys, 10, 30).Draw(t, "keys") {
+			if typed = append(typed, []rune(key)...); key == "\b" {
+				typed = typed[:max(0, len(typed)-2)]
+			}
+			q, err := Parse(string(typed), now)
+			if err != nil {
+				continue
+			}
+			got, _ := engine.Search(context.Background(), h, q, false)
+			fresh, _ := new(Engine).Search(context.Background(), h, q, false)
+			if !slices.Equal(got.Rows, fresh.Rows) {
+				t.Fatalf("%q: ranked %v after typing, and %v at once", string(typed), got.Rows, fresh.Rows)
+			}
+			if slices.Sort(got.Rows); !slices.Equal(got.Rows, plainScan(h, q)) {
+				t.Fatalf("%q: got %v, want %v", string(typed), got.Rows, plainScan(h, q))
+			}
+		}
+	})
+}
+
+func TestASupersededSearchLeavesNoTrace(t *testing.T) {
+	h := history()
+	q, _ := Parse("lease", now)
+	ctx, cancel := context.WithCancel(context.Background())
+	cancel()
+	var engine Engine
+	if _, err := engine.Search(ctx, h, q, false); !errors.Is(err, context.Canceled) {
+		t.Errorf("got %v", err)
+	}
+	if got, _ := engine.Search(context.Background(), h, q, false); len(got.Rows) != 3 {
+		t.Errorf("got rows %v, want three", got.Rows)
+	}
+}

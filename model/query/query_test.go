@@ -1,0 +1,195 @@
+package query
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"strings"
+	"testing"
+	"time"
+
+	"mergelog/model"
+	"mergelog/model/internal/story"
+)
+
+var now = time.Date(2020, 3, 10, 9, 0, 0, 0, time.Local)
+
+func history() *model.History {
+	s := story.New()
+	s.Merge(101, "wren/a", "Add a node lease to the kubelet\n\n/sig node\n/kind feature\nFixes #7", "pkg/kubelet/lease.go")
+	s.Merge(102, "kite/b", "Add unit tests for http\n\nPlease review.\n\n**Release note**:\n```release-note\nNONE\n```\n/sig api-machinery", "pkg/http/a.proto")
+	s.Tag("v1.7.0")
+	s.Now = time.Date(2020, 2, 29, 23, 50, 0, 0, time.Local)
+	const batch = "Automatic merge from submit-queue (batch tested with PRs 103, 104)\n\n"
+	s.Merge(103, "kite/c", batch+"Tune the Scheduler\n\nThe load balancer holds a lease, as in #101.\n/sig storage", "pkg/queue/a.go")
+	s.Merge(104, "Lark/d", batch+"Release the café's locks\n\n```release-note\nAction required: unlock.\n```", "cafe/a.go")
+	s.Tag("v1.70.0")
+	s.Now = time.Date(2020, 3, 1, 0, 0, 0, 0, time.Local)
+	s.Merge(105, "wren/revert-102-b", "kubeadm: undo --force")
+	s.Push("Correct a typo")
+	return s.History()
+}
+
+func run(t *testing.T, h *model.History, input string) Result {
+	t.Helper()
+	q, err := Parse(input, now)
+	if err != nil {
+		t.Fatal(err)
+	}
+	result, err := new(Engine).Search(context.Background(), h, q, false)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return result
+}
+
+var queries = map[string]string{
+	"":                            "105 104 103 102 101",
+	"lease":                       "101 104 103",
+	"kublet LEASE":                "101",
+	"schdlr":                      "103",
+	"auth":                        "",
+	"cafe":                        "104",
+	"note":                        "",
+	`"load balancer"`:             "103",
+	`“balancer load”`:             "",
+	"#101":                        "101 103",
+	"10":                          "",
+	"kubeadm:":                    "105",
+	"--force":                     "105",
+	"lease -kubelet":              "104 103",
+	"!kublet add":                 "102 101",
+	"sig:node,storage":            "103 101",
+	"sig/node":                    "101",
+	"SIG:SIG-Node":                "101",
+	`sig:"api machinery"`:         "102",
+	"-sig:node has:sig":           "103 102",
+	"kind:feat":                   "101",
+	"label:kind/feature":          "101",
+	"area:cafe":                   "104",
+	"author:@lark":                "104",
+	"path:pkg/kubelet":            "101",
+	"path:*.proto":                "102",
+	"since:2020-02 until:2020-02": "104 103",
+	"since:2020-03-01":            "105",
+	"since:1w":                    "",
+	"since:10d":                   "105 104 103",
+	"until:2019":                  "",
+	"batch:103":                   "104 103",
+	"batch:101":                   "101",
+	"release:1.7":                 "102 101",
+	"release:v1.70.0":             "104 103",
+	"fixes:7":                     "101",
+	"is:batch":                    "104 103",
+	"is:solo":                     "105 102 101",
+	"is:revert":                   "105",
+	"is:reverted":                 "102",
+	"has:note":                    "104",
+	"has:action-required":         "104",
+	"typo":                        "",
+	"typo is:any":                 "0",
+	"is:direct":                   "0 0",
+}
+
+func TestQueries(t *testing.T) {
+	h := history()
+	for input, want := range queries {
+		var got []string
+		for _, row := range run(t, h, input).Rows {
+			got = append(got, fmt.Sprint(h.Merges[row].Number))
+		}
+		if strings.Join(got, " ") != want {
+			t.Errorf("%s: got %s, want %s", input, got, want)
+		}
+	}
+}
+
+func TestAHashFindsTheMergeThatBroughtItIn(t *testing.T) {
+	h := history()
+	row := h.Numbered(103)[0]
+	side := h.Graph.Commits[h.Merges[row].Commits[0]].Hash
+	if got := run(t, h, strings.ToUpper(side.String()[:7])).Rows; !reflect.DeepEqual(got, []model.Row{row}) {
+		t.Errorf("got rows %v, want %d", got, row)
+	}
+}
+
+func TestBadValuesSayWhatIsAccepted(t *testing.T) {
+	for input, want := range map[string]string{
+		"since:soon":                     "use a date",
+		"until:2020-13":                  "use a date",
+		"is:nope":                        "one of any, backported, batch",
+		"batch:x":                        "a pull request's number",
+		"sig:":                           "needs a value",
+		strings.Repeat("a", MaxLength+1): "longer than 4,096 bytes",
+	} {
+		if _, err := Parse(input, now); err == nil || !strings.Contains(err.Error(), want) {
+			t.Errorf("%.20s: got %v, want %s", input, err, want)
+		}
+	}
+}
+
+func TestUnknownNamesSuggestTheNearest(t *testing.T) {
+	for input, want := range map[string]string{"sig:stroage": "sig:storage?", "author:wern": "author:wren?", "release:v1.7.1": "release:v1.7.0?"} {
+		if r := run(t, history(), input); len(r.Rows) > 0 || len(r.Hints) != 1 || !strings.HasSuffix(r.Hints[0], "did you mean "+want) {
+			t.Errorf("%s: got %+v", input, r)
+		}
+	}
+}
+
+func TestComplete(t *testing.T) {
+	for input, want := range map[string]string{
+		"lease au": "lease author:", "-sig:node,st": "-sig:node,storage", "is:ch": "is:cherry-pick", "path:pkg/k": "path:pkg/kubelet/", "author:@la": "author:Lark",
+	} {
+		if start, endings := Complete(history(), input); len(endings) != 1 || input[:start]+endings[0] != want {
+			t.Errorf("%s: got %q from %d, want %s", input, endings, start, want)
+		}
+	}
+}
+
+func TestReplaceKeepsTheOtherTerms(t *testing.T) {
+	if got, want := Replace(`author:wren -author:kite "open phrase`, "author", "Kite Lark", "x"), `-author:kite "open phrase" author:"Kite Lark",x`; got != want {
+		t.Errorf("got %s, want %s", got, want)
+	}
+}
+
+func TestHighlightsAndSnippets(t *testing.T) {
+	q, _ := Parse("cafe schdlr balancer", now)
+	const title = "Éclair: Café scheduler"
+	var got []string
+	for _, span := range q.InTitle(title) {
+		got = append(got, title[span.From:span.To])
+	}
+	if want := []string{"Café", "sch", "d", "l", "r"}; !reflect.DeepEqual(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	h := history()
+	if got := q.Snippet(h.Index, &h.Merges[h.Numbered(103)[0]]); got != "The load balancer holds a lease, as in #101." {
+		t.Errorf("the snippet is %q", got)
+	}
+}
+
+func FuzzQuery(f *testing.F) {
+	for input := range queries {
+		f.Add(input)
+	}
+	h := history()
+	f.Fuzz(func(t *testing.T, input string) {
+		if start, _ := Complete(h, input); start > len(input) {
+			t.Errorf("completion starts at %d", start)
+		}
+		q, err := Parse(input, now)
+		if err != nil {
+			return
+		}
+		for _, row := range run(t, h, input).Rows {
+			m, done := &h.Merges[row], 0
+			q.Snippet(h.Index, m)
+			for _, span := range q.InTitle(m.Title) {
+				if span.From < done || span.To < span.From || span.To > len(m.Title) {
+					t.Errorf("span %v of %q", span, m.Title)
+				}
+				done = span.To
+			}
+		}
+	})
+}
