@@ -11,24 +11,23 @@ type cache struct {
 	slots []slot
 	// written counts all bytes ever reserved; modulo the ring's size it is a position.
 	written uint64
-	// reserved is the size of the last reservation, or -1 if that was not in the ring.
-	reserved int
+
 	// large is the last object kept that did not fit. One is enough to walk a chain of them.
-	large largeObject
-	// outside is the last reservation that did not fit.
-	outside []byte
+	large    object
+	largeKey uint64
+}
+
+// object is a resolved entry, with the CRC-32 of that entry's own bytes.
+type object struct {
+	kind plumbing.ObjectType
+	crc  uint32
+	data []byte
 }
 
 type slot struct {
 	key, start uint64
-	size       int32
+	size, crc  uint32
 	kind       plumbing.ObjectType
-}
-
-type largeObject struct {
-	key  uint64
-	kind plumbing.ObjectType
-	data []byte
 }
 
 func newCache(size int) cache {
@@ -40,32 +39,34 @@ func (c *cache) slot(key uint64) *slot {
 	return &c.slots[(key*0x9e3779b97f4a7c15>>32)*uint64(len(c.slots))>>32]
 }
 
-func (c *cache) get(key uint64) (plumbing.ObjectType, []byte, bool) {
+func (c *cache) get(key uint64) (object, bool) {
 	size := uint64(len(c.ring))
 	if s := c.slot(key); s.key == key && s.kind != plumbing.InvalidObject && c.written-s.start <= size/4*3 {
-		return s.kind, c.ring[s.start%size:][:s.size], true
+		return object{s.kind, s.crc, c.ring[s.start%size:][:s.size]}, true
 	}
-	return c.large.kind, c.large.data, c.large.key == key && c.large.data != nil
+	return c.large, c.largeKey == key && c.large.data != nil
 }
 
+// fits allows an eighth, because skipping to the ring's start may waste as much again.
+func (c *cache) fits(n int) bool { return n <= len(c.ring)/8 }
+
 func (c *cache) reserve(n int) []byte {
-	// Skipping to the ring's start may waste as much again, hence an eighth.
-	if n > len(c.ring)/8 {
-		c.reserved, c.outside = -1, make([]byte, n)
-		return c.outside
+	if !c.fits(n) {
+		return make([]byte, n)
 	}
 	at := int(c.written % uint64(len(c.ring)))
 	if at+n > len(c.ring) {
 		c.written, at = c.written+uint64(len(c.ring)-at), 0
 	}
-	c.written, c.reserved = c.written+uint64(n), n
+	c.written += uint64(n)
 	return c.ring[at : at+n]
 }
 
-func (c *cache) keep(key uint64, kind plumbing.ObjectType) {
-	if c.reserved < 0 {
-		c.large = largeObject{key, kind, c.outside}
+// keep takes an object whose data is the last reservation.
+func (c *cache) keep(key uint64, o object) {
+	if !c.fits(len(o.data)) {
+		c.large, c.largeKey = o, key
 		return
 	}
-	*c.slot(key) = slot{key, c.written - uint64(c.reserved), int32(c.reserved), kind}
+	*c.slot(key) = slot{key, c.written - uint64(len(o.data)), uint32(len(o.data)), o.crc, o.kind}
 }

@@ -72,56 +72,52 @@ func (r *Reader) Read(h model.Hash) (kind plumbing.ObjectType, data []byte, err 
 		if !found {
 			continue
 		}
-		kind, data, err = r.resolve(f, offset, crc)
+		o, err := r.resolve(f, offset)
+		if err == nil && o.crc != crc {
+			err = errors.New("wrong CRC")
+		}
 		if err != nil && !errors.Is(err, ErrTooLarge) {
 			err = &CorruptError{f.path, fmt.Errorf("object %s: %w", h.Short(), err)}
 		}
-		return kind, data, err
+		return o.kind, o.data, err
 	}
 	return plumbing.InvalidObject, nil, plumbing.ErrObjectNotFound
 }
 
 // resolve follows deltas back to a whole or cached object, then applies them.
-func (r *Reader) resolve(f *file, offset uint64, crc uint32) (plumbing.ObjectType, []byte, error) {
-	inflate := func(e entry, into []byte) error {
-		end, err := r.inflate(f, e, into)
-		if err == nil && e.offset == offset && crc32.ChecksumIEEE(f.data[offset:end]) != crc {
-			return errors.New("wrong CRC")
-		}
-		return err
-	}
+func (r *Reader) resolve(f *file, offset uint64) (object, error) {
 	r.chain = r.chain[:0]
-	kind, data, cached := r.cache.get(f.key + offset)
-	for at := offset; !cached; kind, data, cached = r.cache.get(f.key + at) {
+	o, cached := r.cache.get(f.key + offset)
+	for at := offset; !cached; o, cached = r.cache.get(f.key + at) {
 		e, err := f.entryAt(at)
 		if err != nil {
-			return 0, nil, err
+			return o, err
 		}
 		if !e.kind.IsDelta() {
-			kind, data = e.kind, r.cache.reserve(e.size)
-			if err := inflate(e, data); err != nil {
-				return 0, nil, err
+			o = object{kind: e.kind, data: r.cache.reserve(e.size)}
+			if o.crc, err = r.inflate(f, e, o.data); err != nil {
+				return o, err
 			}
-			r.cache.keep(f.key+at, kind)
+			r.cache.keep(f.key+at, o)
 			break
 		}
 		if len(r.chain) == maxDeltaDepth {
-			return 0, nil, fmt.Errorf("a chain of more than %d deltas", maxDeltaDepth)
+			return o, fmt.Errorf("a chain of more than %d deltas", maxDeltaDepth)
 		}
 		r.chain, at = append(r.chain, e), e.base
 	}
 	for _, e := range slices.Backward(r.chain) {
 		r.delta = slices.Grow(r.delta[:0], e.size)[:e.size]
-		err := inflate(e, r.delta)
-		if err == nil {
-			data, err = applyDelta(data, r.delta, r.cache.reserve)
+		var err error
+		if o.crc, err = r.inflate(f, e, r.delta); err == nil {
+			o.data, err = applyDelta(o.data, r.delta, r.cache.reserve)
 		}
 		if err != nil {
-			return 0, nil, err
+			return o, err
 		}
-		r.cache.keep(f.key+e.offset, kind)
+		r.cache.keep(f.key+e.offset, o)
 	}
-	return kind, data, nil
+	return o, nil
 }
 
 var errBadEntry = errors.New("bad entry header")
@@ -182,8 +178,8 @@ func offsetVarint(b []byte) (distance uint64, n int) {
 	return 0, 0
 }
 
-// inflate fills into with an entry's stream, and returns where the stream ends.
-func (r *Reader) inflate(f *file, e entry, into []byte) (end int, err error) {
+// inflate fills into with an entry's stream, and returns the whole entry's CRC-32.
+func (r *Reader) inflate(f *file, e entry, into []byte) (crc uint32, err error) {
 	r.source.Reset(f.data[e.stream:])
 	if r.inflater == nil {
 		r.inflater, err = zlib.NewReader(&r.source)
@@ -203,5 +199,5 @@ func (r *Reader) inflate(f *file, e entry, into []byte) (end int, err error) {
 	} else if !errors.Is(err, io.EOF) {
 		return 0, err
 	}
-	return len(f.data) - r.source.Len(), nil
+	return crc32.ChecksumIEEE(f.data[e.offset : len(f.data)-r.source.Len()]), nil
 }

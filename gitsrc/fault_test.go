@@ -1,0 +1,89 @@
+package gitsrc
+
+import (
+	"context"
+	"os"
+	"strings"
+	"testing"
+)
+
+func TestAnOpenRepositoryOutlivesGCFetchAndForcePush(t *testing.T) {
+	origin := project(t)
+	r := origin.Clone()
+	repo, err := Open(r.Dir)
+	r.Check(err)
+	reload := func() string {
+		h, err := repo.Load(context.Background(), Options{})
+		r.Check(err)
+		return rows(h)
+	}
+	old, err := repo.Load(context.Background(), Options{})
+	r.Check(err)
+
+	origin.Merge(5, "Fetched", "new", "x\n")
+	r.Git("pull")
+	r.Git("gc", "--prune=now")
+	expect(t, reload(), "#5 Fetched [new] area/new\n"+projectRows)
+
+	origin.Git("reset", "--hard", "v1.0.0")
+	origin.Merge(6, "Rewritten", "new", "y\n")
+	r.Git("fetch")
+	r.Git("reset", "--hard", "origin/main")
+	r.Git("reflog", "expire", "--expire=now", "--all")
+	r.Git("gc", "--prune=now")
+	expect(t, reload(), "#6 Rewritten [new] area/new\n"+projectRows[strings.Index(projectRows, "#1"):])
+
+	// The guide is in no pack on disk any more.
+	change, err := repo.Diff(context.Background(), old.Index, &old.Merges[old.Numbered(2)[0]], nil)
+	r.Check(err)
+	expectIn(t, change.Files[0].Patch, "+guide")
+}
+
+func TestLooseObjectsAreFoundAfterTheyArePacked(t *testing.T) {
+	r := project(t)
+	repo, err := Open(r.Dir)
+	r.Check(err)
+	h := load(t, r.Dir, Options{})
+	r.Git("gc", "--prune=now")
+	change, err := repo.Diff(context.Background(), h.Index, &h.Merges[h.Rows[0]], nil)
+	r.Check(err)
+	expectIn(t, change.Files[0].Patch, "+rain")
+}
+
+func TestDamageIsAnErrorThatNamesTheFile(t *testing.T) {
+	flip := func(at int) func(string) string {
+		return func(s string) string { return s[:at] + string([]byte{s[at] ^ 0xff}) + s[at+1:] }
+	}
+	half := func(s string) string { return s[:len(s)/2] }
+	const firstHash = 8 + 256*4
+	origin := project(t)
+	for _, c := range []struct {
+		name, glob string
+		damage     func(string) string
+	}{
+		{"truncated pack", "*.pack", half},
+		{"empty pack", "*.pack", func(string) string { return "" }},
+		{"corrupt commit", "*.pack", flip(40)},
+		{"truncated index", "*.idx", half},
+		{"corrupt hashes in the index", "*.idx", func(s string) string { return s[:firstHash] + strings.Repeat("\x00", 400) + s[firstHash+400:] }},
+	} {
+		t.Run(c.name, func(t *testing.T) {
+			// A cache that was made before the damage must not hide it.
+			r, opts := origin.Clone(), Options{CacheDir: t.TempDir()}
+			load(t, r.Dir, opts)
+			name, content := r.Read(".git/objects/pack/" + c.glob)
+			r.Write(name, c.damage(content))
+			expectError(t, r.Dir, Options{}, name, "is damaged")
+			if h, err := tryLoad(r.Dir, opts); err == nil {
+				expect(t, rows(h), projectRows)
+			}
+		})
+	}
+
+	hash := origin.Git("rev-parse", "HEAD~1")
+	name, content := origin.Read(".git/objects/" + hash[:2] + "/" + hash[2:])
+	origin.Write(name, half(content))
+	expectError(t, origin.Dir, Options{}, name, "is damaged")
+	origin.Check(os.Remove(origin.Path(name)))
+	expectError(t, origin.Dir, Options{}, hash[:8], "git fsck")
+}

@@ -1,0 +1,94 @@
+package cache
+
+import (
+	"os"
+	"path/filepath"
+	"reflect"
+	"testing"
+	"time"
+
+	"mergelog/model"
+)
+
+// fill gives every exported field a value other than zero, so that a field
+// which is added to the model and not to the codec fails the test.
+func fill(v reflect.Value) {
+	switch v.Kind() {
+	case reflect.Pointer:
+		v.Set(reflect.New(v.Type().Elem()))
+		fill(v.Elem())
+	case reflect.Struct:
+		for _, field := range v.Fields() {
+			if field.CanSet() {
+				fill(field)
+			}
+		}
+	case reflect.Slice:
+		v.Set(reflect.MakeSlice(v.Type(), 2, 2))
+		fallthrough
+	case reflect.Array:
+		for i := range v.Len() {
+			fill(v.Index(i))
+		}
+	case reflect.String:
+		v.SetString("text")
+	case reflect.Bool:
+		v.SetBool(true)
+	default:
+		v.Set(reflect.ValueOf(1).Convert(v.Type()))
+	}
+}
+
+func written(t *testing.T) (dir string, entry *Entry) {
+	dir = filepath.Join(t.TempDir(), "new")
+	fill(reflect.ValueOf(&entry).Elem())
+	entry.Index.Merges[0].Body, entry.Index.Changed = "not in the message", [][]model.PathID{nil, {}, {300}}
+	if err := Write(dir, "repo", entry); err != nil {
+		t.Fatal(err)
+	}
+	return dir, entry
+}
+
+func TestEveryFieldComesBack(t *testing.T) {
+	dir, want := written(t)
+	if got := Read(dir, "repo"); !reflect.DeepEqual(got, want) {
+		t.Errorf("got %+v\nwant %+v", got, want)
+	}
+	if Read(dir, "another") != nil {
+		t.Error("another repository was given the entry")
+	}
+	for _, name := range []string{dir, fileOf(dir, "repo")} {
+		if info, err := os.Stat(name); err != nil || info.Mode().Perm()&0o077 != 0 {
+			t.Errorf("%s: %v, %v", name, info.Mode(), err)
+		}
+	}
+}
+
+func TestADamagedFileIsNotUsed(t *testing.T) {
+	dir, _ := written(t)
+	data, _ := os.ReadFile(fileOf(dir, "repo"))
+	for at := range data {
+		flipped := append([]byte{}, data...)
+		flipped[at] ^= 1
+		for _, damaged := range [][]byte{flipped, data[:at]} {
+			if err := os.WriteFile(fileOf(dir, "repo"), damaged, 0o600); err != nil || Read(dir, "repo") != nil {
+				t.Fatalf("damage at byte %d went unnoticed: %v", at, err)
+			}
+		}
+	}
+}
+
+func TestTheLeastRecentlyUsedGoFirst(t *testing.T) {
+	dir := t.TempDir()
+	for age, name := range []string{"new.index", "partial-1.index", "old.index", "oldest.index", "not-ours"} {
+		file, used := filepath.Join(dir, name), time.Now().Add(-2*time.Hour*time.Duration(age))
+		if os.WriteFile(file, make([]byte, 10), 0o600) != nil || os.Chtimes(file, used, used) != nil {
+			t.Fatal("cannot write", file)
+		}
+	}
+	freed, err := prune(dir, 25)
+	left, _ := os.ReadDir(dir)
+	if err != nil || freed != 20 || len(left) != 3 || left[0].Name() != "new.index" || left[2].Name() != "old.index" {
+		t.Errorf("freed %d, leaving %v: %v", freed, left, err)
+	}
+}
