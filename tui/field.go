@@ -41,7 +41,7 @@ func (f *field) replace(s string) {
 func (f *field) view(t *theme, width int) string {
 	runes := []rune(text.Line(f.Value()))
 	at := min(f.Position(), len(runes))
-	before := runes[max(0, at-width):at]
+	before := runes[clamp(at-width, 0, at):at]
 	for len(before) > 0 && cells.Width(string(before)) >= width {
 		before = before[1:]
 	}

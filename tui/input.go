@@ -79,6 +79,7 @@ func (a *app) act(act action) tea.Cmd {
 		a.help = pager{}
 		a.overlay(onHelp)
 	case reload:
+		a.list.settled = true
 		return a.load(a.loading.span)
 	case editQuery:
 		a.focus, a.trail = onQuery, nil

@@ -58,7 +58,7 @@ func lineAt(lines []string, i int) string {
 // paragraph sets a message off from the edges of an otherwise empty pane.
 func paragraph(p paint, message string, width int) []string {
 	lines := []string{""}
-	for _, line := range cells.Wrap(text.Safe(message), min(width-4, 76)) {
+	for _, line := range cells.Wrap(cells.ExpandTabs(text.Safe(message)), min(width-4, 76)) {
 		lines = append(lines, "  "+p.on(line))
 	}
 	return lines

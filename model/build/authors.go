@@ -26,8 +26,8 @@ func (b *builder) nameAuthors() {
 			continue
 		}
 		d.Author, p.spellings[login] = d.pr.Login, d.pr.Login
-		// A backport's commits are someone else's.
-		if len(w.Parents) < 2 && !d.Has(model.CherryPickOf) && (!groups[login] || resembles(w, login)) {
+		// A backport's commits are someone else's, and the merge commit is the merger's.
+		if len(w.Parents) < 2 && w != &b.commits[d.Commit] && !d.Has(model.CherryPickOf) && (!groups[login] || resembles(w, login)) {
 			p.byEmail.add(strings.ToLower(w.Email), d.Author)
 			p.byName.add(w.Author, d.Author)
 		}

@@ -26,13 +26,15 @@ var (
 	imageSource = regexp.MustCompile(`(?i)\b(?:alt|src)=(?:"([^"]*)"|'([^']*)')`)
 	breakTag    = regexp.MustCompile(`(?i)<br */?>`)
 	layoutTag   = regexp.MustCompile(`</?(?:details|summary|blockquote|p|ul|ol|li|b|i|em|strong|code|sub|sup|h[1-6])(?: open)?>`)
+	tableRule   = regexp.MustCompile(`^[ :|-]*(\|[ :]*-|-[ :]*\|)[ :|-]*$`)
+	dashes      = regexp.MustCompile(`-+`)
 	entity      = regexp.MustCompile(`&#?\w+;`)
 )
 
 // protect rewrites Markdown so that Glamour shows all of it.
 func protect(source string) string {
 	var out strings.Builder
-	open := ""
+	open, columns := "", 0
 	for line := range strings.SplitSeq(source, "\n") {
 		switch marker := fence.FindStringSubmatch(line); {
 		case open == "" && marker != nil && !strings.Contains(marker[2], "`"):
@@ -44,6 +46,11 @@ func protect(source string) string {
 			open = ""
 		case open == "":
 			line = outsideCode(definition.ReplaceAllString(line, `$1\$2`), flattenHTML)
+			if strings.TrimSpace(line) == "" || tableRule.MatchString(line) && columns == 0 {
+				columns = len(dashes.FindAllString(line, -1))
+			} else if columns > 0 {
+				line = keepSurplusCells(line, columns)
+			}
 		}
 		// Glamour's time grows with the square of a word's length.
 		if len(line) > 200 {
@@ -52,6 +59,16 @@ func protect(source string) string {
 		out.WriteString(line + "\n")
 	}
 	return disguise.Replace(out.String())
+}
+
+// keepSurplusCells moves the cells that a table has no column for into its last.
+func keepSurplusCells(row string, columns int) string {
+	cells := strings.SplitN(strings.ReplaceAll(strings.Trim(row, " |"), `\|`, "\x00"), "|", columns)
+	if last := &cells[len(cells)-1]; strings.Contains(*last, "|") {
+		*last = strings.ReplaceAll(*last, "|", "\x00")
+		return "|" + strings.ReplaceAll(strings.Join(cells, "|"), "\x00", `\|`) + "|"
+	}
+	return row
 }
 
 func outsideCode(line string, change func(string) string) string {

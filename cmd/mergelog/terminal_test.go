@@ -1,0 +1,165 @@
+//go:build unix
+
+package main
+
+import (
+	"encoding/base64"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"reflect"
+	"strings"
+	"syscall"
+	"testing"
+
+	"github.com/charmbracelet/x/vt"
+	"golang.org/x/term"
+
+	"mergelog/cmd/internal/terminal"
+)
+
+// user sits at a terminal in a directory of their own, with the built program.
+type user struct {
+	*testing.T
+	*terminal.Terminal
+	program, home string
+	env           []string
+	// mute is true for a terminal that answers no query.
+	mute bool
+}
+
+func (u *user) check(err error) {
+	u.Helper()
+	if err != nil {
+		u.Fatal(err)
+	}
+}
+
+func (u *user) command(program string, args ...string) *exec.Cmd {
+	cmd := exec.Command(program, args...)
+	cmd.Dir, cmd.Env = u.home, append(environment(u.home), u.env...)
+	return cmd
+}
+
+func (u *user) shell(script string) {
+	u.Helper()
+	if out, err := u.command("sh", "-ec", script).CombinedOutput(); err != nil {
+		u.Fatalf("%v\n%s", err, out)
+	}
+}
+
+func (u *user) start(args ...string) {
+	var err error
+	u.Terminal, err = terminal.Start(u.command(u.program, args...), 120, 30, u.mute)
+	u.check(err)
+	u.Cleanup(u.Close)
+}
+
+// press types keys, and waits for some texts to show.
+func (u *user) press(keys string, texts ...string) {
+	u.Helper()
+	_, err := u.Pty.WriteString(keys)
+	u.check(err)
+	for _, text := range texts {
+		u.check(u.Expect(text))
+	}
+}
+
+func (u *user) expectOutput(raw string) {
+	u.Helper()
+	u.check(u.Until(raw, func() bool { return strings.Contains(u.Terminal.Output(), raw) }))
+}
+
+var sessions = map[string]func(u *user){
+	"search, pick, read and copy": func(u *user) {
+		u.start("--demo")
+		u.press("", "293 merges")
+		u.press("s", "scheduling")
+		u.press("storage\r", "33 of 293")
+		u.press("\x1b", "words, a PR number")
+		u.press("/1717\r", "High sites need other values")
+		u.check(u.Resize(70, 20))
+		u.press("\r}", "+const revision = 1717")
+		u.press("y", "Copied")
+		u.expectOutput("\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte("https://example.com/orrery/pull/1717")))
+		u.press("q")
+		u.check(u.Wait())
+	},
+	"a mute terminal is not waited for, and keeps what was typed ahead": func(u *user) {
+		u.mute = true
+		u.start("--demo")
+		u.press("/is:reverted", "1 of 293")
+		if strings.Contains(u.Terminal.Output(), "\x1b[6n") {
+			u.Error("the program made the query that Bubble Tea waits for")
+		}
+	},
+	"NO_COLOR": func(u *user) {
+		u.env = []string{"NO_COLOR=1"}
+		u.start("--demo")
+		u.press("", "▌", "[About]", "deprecated")
+		if strings.Contains(u.Terminal.Output(), "38;5;") {
+			u.Error("there is colour in the output")
+		}
+	},
+	"settings and BROWSER": func(u *user) {
+		u.shell(`mkdir -p config/mergelog; printf 'theme: light\nmouse: true\nkeys: {open: x}\n' > config/mergelog/config.yaml
+			printf '#!/bin/sh\necho "opened $# $1" > /dev/tty\n' > 'my browser'; chmod +x 'my browser'`)
+		u.env = []string{"BROWSER=" + filepath.Join(u.home, "my browser")}
+		u.start("--demo")
+		u.press("", "deprecated")
+		u.expectOutput("38;5;26m")
+		u.expectOutput("\x1b[?1002h")
+		u.press("\x1b[<0;5;5M", "#1733 · ")
+		u.press("x")
+		u.expectOutput("opened 1 https://example.com/orrery/pull/1733")
+	},
+	"R picks up new history": func(u *user) {
+		u.shell(`git init; for n in 1 2; do git commit --allow-empty -m "Dome $n (#$n)"; done`)
+		u.start("dome")
+		u.press("", "2 merges")
+		u.press("j", "#1 · ")
+		u.shell(`git commit --allow-empty --amend -m "Mount (#3)"; git commit --allow-empty -m "Dome (#4)"; git gc --prune=now`)
+		u.press("R", "2 of 3 merges", "/ dome", "#1 · ")
+	},
+	"an error comes before the screen is taken": func(u *user) {
+		u.start("--demo", "-r", "nope")
+		if err := u.Wait(); err == nil || !strings.HasPrefix(u.Terminal.Output(), `mergelog: revision "nope"`) {
+			u.Errorf("got %v and %q", err, u.Terminal.Output())
+		}
+	},
+	"q restores the terminal":       restores(func(u *user) { u.press("q") }),
+	"ctrl+c restores the terminal":  restores(func(u *user) { u.press("/\x03") }),
+	"SIGINT restores the terminal":  restores(func(u *user) { u.check(u.Cmd.Process.Signal(os.Interrupt)) }),
+	"SIGTERM restores the terminal": restores(func(u *user) { u.check(u.Cmd.Process.Signal(syscall.SIGTERM)) }),
+	"SIGHUP restores the terminal":  restores(func(u *user) { u.check(u.Cmd.Process.Signal(syscall.SIGHUP)) }),
+}
+
+func restores(leave func(*user)) func(*user) {
+	return func(u *user) {
+		u.start("--demo")
+		u.press("", "293 merges")
+		raw, err := term.GetState(int(u.Pty.Fd()))
+		u.check(err)
+		leave(u)
+		u.check(u.Wait())
+		if now, err := term.GetState(int(u.Pty.Fd())); err == nil && reflect.DeepEqual(now, raw) {
+			u.Error("the terminal is still in raw mode")
+		}
+		out := u.Terminal.Output()
+		u.Look(func(e *vt.Emulator) {
+			if e.IsAltScreen() || strings.LastIndex(out, "\x1b[?25h") < strings.LastIndex(out, "\x1b[?25l") {
+				u.Error("the screen or the cursor was not given back")
+			}
+		})
+	}
+}
+
+func TestAtATerminal(t *testing.T) {
+	program := filepath.Join(t.TempDir(), "mergelog")
+	if out, err := exec.Command("go", "build", "-buildvcs=false", "-o", program, ".").CombinedOutput(); err != nil {
+		t.Fatalf("%v\n%s", err, out)
+	}
+	for name, session := range sessions {
+		t.Run(name, func(t *testing.T) { session(&user{T: t, program: program, home: t.TempDir()}) })
+	}
+}

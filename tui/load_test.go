@@ -1,0 +1,121 @@
+package tui
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"testing"
+
+	"github.com/muesli/termenv"
+
+	"mergelog/model"
+	"mergelog/model/build"
+)
+
+// historyOf is a line of commits by one author, oldest first.
+func historyOf(author string, messages ...string) *model.History {
+	records, tip := map[model.Hash]*model.Record{}, model.Hash{}
+	for i, message := range messages {
+		r := &model.Record{Commit: model.Commit{Hash: model.Hash{byte(i + 1)}, Author: author, Message: message, Committed: int64(i) << 25}}
+		if i > 0 {
+			r.ParentHashes = []model.Hash{tip}
+		}
+		tip, records[r.Hash] = r.Hash, r
+	}
+	g := model.NewGraph(records, []model.Hash{tip})
+	x := build.Index(build.Input{Graph: g, Lines: []build.Line{{Name: "main", Tip: tip}}})
+	return &model.History{Index: x, Repo: "repo", Range: "main", Rows: x.Select(g.Find(tip), nil)}
+}
+
+// fakeSource loads by calling a function, and has one change and one ref for everything.
+type fakeSource struct {
+	load   func(publish func(*model.History)) error
+	change model.Change
+	ref    string
+}
+
+func (s fakeSource) Load(_ context.Context, _ string, publish func(*model.History), _ func(model.Progress)) error {
+	return s.load(publish)
+}
+
+func (s fakeSource) Diff(context.Context, *model.Index, *model.Merge, func(model.Change)) (model.Change, error) {
+	return s.change, nil
+}
+
+func (s fakeSource) Refs() ([]string, error) { return []string{s.ref}, nil }
+
+func sourceOf(h *model.History) fakeSource {
+	return fakeSource{load: func(publish func(*model.History)) error { publish(h); return nil }}
+}
+
+func openSource(t *testing.T, source Source) *driver {
+	d := newDriver(t, source, Options{}, 80, 24, termenv.Ascii)
+	t.Cleanup(d.stop)
+	return d
+}
+
+func TestKeysWorkWhileLoadingAndTheSelectionStays(t *testing.T) {
+	part, whole := historyOf("Wren", "Dome (#1)", "Dome (#2)", "Mount (#3)"), historyOf("Wren", "Dome (#1)", "Dome (#2)", "Mount (#3)", "Dome (#4)")
+	part.Partial = true
+	proceed := make(chan struct{}, 1)
+	d := openSource(t, fakeSource{load: func(publish func(*model.History)) error {
+		<-proceed
+		publish(part)
+		<-proceed
+		publish(whole)
+		return nil
+	}})
+	d.send(keyMsg("/dome"))
+	d.expect("Reading the history", "/ dome")
+	for proceed <- struct{}{}; len(d.list.items) == 0; {
+		d.step()
+	}
+	d.send(keyMsg("down"))
+	d.expect("2 of 3 merges so far").expectCursor("#1")
+	proceed <- struct{}{}
+	d.settle()
+	d.expect("3 of 4 merges", "!so far").expectCursor("#1")
+}
+
+func TestReloadKeepsTheQueryAndSelectionAndSurvivesAFailure(t *testing.T) {
+	messages := []string{"Dome (#1)", "Dome (#2)"}
+	var failure error
+	d := openSource(t, fakeSource{load: func(publish func(*model.History)) error {
+		if failure == nil {
+			publish(historyOf("Wren", messages...))
+		}
+		return failure
+	}})
+	d.settle()
+	d.press("/dome", "enter")
+	messages = append(messages, "Dome (#3)", "Mount (#4)")
+	d.press("R").expect("/ dome", "3 of 4").expectCursor("#2")
+	failure = errors.New("the.pack is damaged")
+	d.press("R").expect("the.pack is damaged", "3 of 4").expectCursor("#2")
+}
+
+func TestPartOfAHistoryIsNeverLeftToLookWhole(t *testing.T) {
+	part := historyOf("Wren", "Dome (#1)")
+	part.Partial = true
+	d := openSource(t, fakeSource{load: func(publish func(*model.History)) error {
+		publish(part)
+		return errors.New("the.pack is damaged")
+	}})
+	if d.settle(); !d.quit || fmt.Sprint(d.fatal) != "the.pack is damaged" {
+		t.Errorf("quit is %t, and the error %v", d.quit, d.fatal)
+	}
+}
+
+func TestEmptyStatesSayWhatToDo(t *testing.T) {
+	open := func(messages ...string) *driver {
+		d := openSource(t, sourceOf(historyOf("Wren", messages...)))
+		d.settle()
+		return d
+	}
+	open().expect("no commits yet")
+	open("Start", "Go on").expect("2 commits", "no merges in this history", "Go on")
+	d := open("Start", "Dome (#1)")
+	d.press("s").expect("No SIGs here", "Try areas").press("esc")
+	d.press("y").expect("No URL is known for #1")
+	d.press("/start", "enter").expect("Add is:any to see 1 matching direct commit", "esc to clear")
+}
