@@ -44,9 +44,10 @@ func TestInferredLabelsCanBeTurnedOff(t *testing.T) {
 func TestBatches(t *testing.T) {
 	d := openDemo(t, Options{Query: "1730"}, 80, 24)
 	d.press("b").expect("▾ batch of 4 · 2025-11-22 · 1 shown", "!#1733").expectCursor("#1730")
-	d.press("B").expect("#1733", "#1726", "1 matching")
+	d.press("B").expect("· #1733", "· #1726", "!· #1730", "1 matching")
 	d.press("space").expectCursor("▸ batch of 4").expect("!#1730")
 	d.press("space").expect("#1730")
+	d.press("/", "kind:bug", "enter").expect("1 shown", "!· #1733")
 	d.press("esc", "/", "1724", "enter", "B").expect("not in a batch")
 }
 

@@ -65,6 +65,10 @@ func (l *list) show(r results, rule cursorRule, height int) {
 	if rule == toBest || r.Ranked && !l.settled {
 		was.row = model.NoRow
 	}
+	if rule == toBest {
+		// What was opened up for one query would muddy the answer to the next.
+		clear(l.whole)
+	}
 	l.results, l.snippets = r, map[model.Row]string{}
 	l.arrange(was, min(l.cursor-l.top, height))
 }

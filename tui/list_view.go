@@ -1,7 +1,6 @@
 package tui
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 
@@ -63,8 +62,11 @@ func (l *list) view(t *theme, width, height int, focused bool) []string {
 
 // gutter brackets neighbours from one batch; below continues it under a snippet.
 func (l *list) gutter(i int) (gutter, below string) {
-	if l.items[i].kind != mergeItem {
+	switch l.items[i].kind {
+	case memberItem:
 		return "  ", "  "
+	case bystanderItem:
+		return "· ", "  "
 	}
 	batch := l.history.BatchOf(l.items[i].row)
 	with := func(j int) bool {
@@ -86,8 +88,9 @@ func (l *list) gutter(i int) (gutter, below string) {
 func (l *list) mergeLine(t *theme, it item, c columns, width int) string {
 	m := &l.history.Merges[it.row]
 	var right string
-	if c.labels > 0 {
-		right += " " + cells.Fit(l.labelChips(t, it.row, c.labels), c.labels)
+	// Where there are no labels, the title has their room.
+	if chips := l.labelChips(t, it.row, c.labels); c.labels > 0 && chips != "" {
+		right += " " + cells.Fit(chips, c.labels)
 	}
 	if c.author > 0 {
 		right += " " + t.subtle.on(cells.Fit(text.Line(m.Author), c.author))
@@ -120,7 +123,7 @@ func (l *list) labelChips(t *theme, row model.Row, width int) string {
 				continue
 			}
 			chip := t.labelPaint(label).on(label.Mark() + text.Line(label.Value()))
-			if slices.Contains(l.query.Values(family), label.Value()) {
+			if l.query.Names(label) {
 				asked = append(asked, chip)
 			} else {
 				others = append(others, chip)

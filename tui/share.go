@@ -60,9 +60,9 @@ func (a *app) copyNotes() tea.Cmd {
 		return nil
 	}
 	return func() tea.Msg {
-		draft := notes.New(r.history, r.Rows, notes.Options{})
+		draft := notes.New(r.history, r.Rows, notes.Options{Query: r.query})
 		if len(draft.Rows()) == 0 {
-			draft = notes.New(r.history, r.Rows, notes.Options{Titles: true})
+			draft = notes.New(r.history, r.Rows, notes.Options{Query: r.query, Titles: true})
 		}
 		d.copy(draft.Markdown())
 		return flashMsg{text: "Copied notes for " + text.Number(len(draft.Rows())) + " of " + text.Count(len(r.Rows), "merge") + " as Markdown"}

@@ -8,6 +8,7 @@ import (
 	"mergelog/model"
 	"mergelog/model/internal/dialect"
 	"mergelog/model/internal/parallel"
+	"mergelog/model/text"
 )
 
 // linker resolves the numbers, hashes and titles that merges use for each other.
@@ -19,6 +20,9 @@ type linker struct {
 	// owner holds, for each commit, the row that first brought it in.
 	owner []*draft
 }
+
+// titleKey is what a title shares with the same one typed again.
+func titleKey(title string) string { return strings.TrimRight(text.Fold(title), ". ") }
 
 // link finds cherry-picks, reverts and changes that landed again.
 func (b *builder) link() {
@@ -33,7 +37,8 @@ func (b *builder) link() {
 			continue
 		}
 		l.byNumber[d.Number] = append(l.byNumber[d.Number], d)
-		l.byTitle[d.Title] = append(l.byTitle[d.Title], d)
+		title := titleKey(d.Title)
+		l.byTitle[title] = append(l.byTitle[title], d)
 		for _, id := range d.Commits {
 			if l.owner[id] == nil {
 				l.owner[id] = d

@@ -51,7 +51,7 @@ func TestRevertsAndRelands(t *testing.T) {
 	s.Merge(3, "sky/revert-2-revert-1-a", `Revert "Revert "Renew leases""`)
 	s.Merge(4, "wren/b", "Park the dome")
 	s.Merge(5, "kite/undo", `Revert "Park the dome"`)
-	s.Merge(6, "wren/c", "Park the dome")
+	s.Merge(6, "wren/c", "park the dome.")
 	s.Push("Undo it (#8)\n\nThis reverts commit " + s.Push("Log the wind (#7)").String() + ".")
 	s.Push("Not ours (#9)\n\nReverts sky/other#7")
 	expectLinks(t, s.History(), "9", "8 reverts #7", "7 reverted by #8",

@@ -51,7 +51,7 @@ func quoted(s, verb string) (string, bool) {
 
 // titled links to the latest earlier row with that title, on d's branch if there is one.
 func (l *linker) titled(d *draft, r model.Relation, title string) []model.Link {
-	candidates := l.byTitle[title]
+	candidates := l.byTitle[titleKey(title)]
 	if prs := dialect.Parse(title, 1); len(prs) == 1 && prs[0].Number != 0 {
 		// Git quotes the whole subject, which may hold the number.
 		candidates = l.byNumber[prs[0].Number]
@@ -74,7 +74,7 @@ func (l *linker) findReland(d *draft) {
 	for _, revert := range l.targets(d, model.RevertedBy) {
 		again := l.targets(revert, model.RevertedBy)
 		if again == nil {
-			same := slices.Concat(l.byTitle[d.Title], l.byTitle[`Reapply "`+d.Title+`"`])
+			same := slices.Concat(l.byTitle[titleKey(d.Title)], l.byTitle[titleKey(`Reapply "`+d.Title+`"`)])
 			if i := slices.IndexFunc(same, func(o *draft) bool { return o.row < revert.row && o.Into == revert.Into }); i >= 0 {
 				again = same[i : i+1]
 			}

@@ -116,7 +116,7 @@ func (s *sigs) infer(row int, m *model.Merge, c change, have []model.Label) []mo
 
 func (r reason) evidence(sig int) string {
 	if r.place != "" {
-		return `"` + r.lesson.word + `" is in the ` + r.place
+		return quoteStem(r.lesson.word) + " is in the " + r.place
 	}
 	with, all := r.lesson.countOf(sig), r.lesson.all
 	if with.named*namedWeight > with.owned {

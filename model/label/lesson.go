@@ -63,9 +63,9 @@ func (l *lesson) countOf(sig int) count {
 
 type lessons map[string]*lesson
 
-func (ls lessons) of(key, before, after string) *lesson {
+func (ls lessons) of(key string, about func(key string) string) *lesson {
 	if ls[key] == nil {
-		ls[key] = &lesson{about: before + key + after, word: key}
+		ls[key] = &lesson{about: about(key), word: key}
 	}
 	return ls[key]
 }

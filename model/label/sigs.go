@@ -113,10 +113,11 @@ func learnSIGs(x *model.Index, head []model.Row, dirs []*dir, changes []change, 
 }
 
 func (s *sigs) pathWord(word string) *lesson {
-	return s.pathWords.of(word, `with "`, `" in their paths`)
+	return s.pathWords.of(word, func(word string) string { return "with " + quoteStem(word) + " in their paths" })
 }
+
 func (s *sigs) titleWord(word string) *lesson {
-	return s.titleWords.of(word, `with "`, `" in the title or note`)
+	return s.titleWords.of(word, func(word string) string { return "with " + quoteStem(word) + " in the title or note" })
 }
 
 // among returns the SIGs in labels whose source is at least as certain as the one given.
@@ -152,10 +153,20 @@ func words(s string) []string {
 	return slices.DeleteFunc(slices.Compact(all), func(w string) bool { return len(w) < 2 })
 }
 
+const minStem = 6
+
+// quoteStem marks a word that may have lost its ending.
+func quoteStem(word string) string {
+	if len(word) >= minStem {
+		word += "*"
+	}
+	return `"` + word + `"`
+}
+
 // stem brings "scheduler" and "scheduling" together.
 func stem(word string) string {
 	for _, ending := range []string{"ing", "ers", "er", "s"} {
-		if start, ok := strings.CutSuffix(word, ending); ok && len(start) >= 6 {
+		if start, ok := strings.CutSuffix(word, ending); ok && len(start) >= minStem {
 			return start
 		}
 	}
@@ -189,5 +200,5 @@ func (s *sigs) study(row model.Row, m *model.Merge, c change, sigs []int, named 
 	for _, word := range s.headlines[row] {
 		s.titleWord(word).learn(sigs, named)
 	}
-	s.authors.of(m.Author, "by ", "").learn(sigs, named)
+	s.authors.of(m.Author, func(author string) string { return "by " + author }).learn(sigs, named)
 }

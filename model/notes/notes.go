@@ -9,6 +9,7 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/query"
 	"mergelog/model/text"
 )
 
@@ -19,6 +20,8 @@ type Options struct {
 	Group string
 	// Titles also lists the merges that have no note, by title.
 	Titles bool
+	// Query is what chose the merges.
+	Query query.Query
 }
 
 // Draft is the notes for some merges, each of which is in one of its lists.
@@ -86,7 +89,11 @@ func (d *Draft) Coverage() string {
 func (d *Draft) Markdown() string {
 	h := d.history
 	var out strings.Builder
-	fmt.Fprintf(&out, "# Release notes for %s\n\n%s\n", escape(h.Range), d.Coverage())
+	subject := h.Range
+	if terms := d.options.Query.String(); terms != "" {
+		subject += " (" + terms + ")"
+	}
+	fmt.Fprintf(&out, "# Release notes for %s\n\n%s\n", escape(subject), d.Coverage())
 	section := func(heading string, rows []model.Row) {
 		if len(rows) > 0 {
 			fmt.Fprintf(&out, "\n%s\n\n", heading)
@@ -122,14 +129,15 @@ func (d *Draft) Markdown() string {
 	return text.Safe(out.String())
 }
 
-// groupOf picks the most certain label of the family, so that a merge is listed once.
-func (d *Draft) groupOf(row model.Row) string {
+// groupOf picks one label of the family, so that a merge is listed once: the one
+// that the query asked for, or else the most certain.
+func (d *Draft) groupOf(row model.Row) (name string) {
 	for _, l := range d.history.LabelsOf(row) {
-		if l.Family() == d.options.Group {
-			return l.Name
+		if l.Family() == d.options.Group && (name == "" || d.options.Query.Names(l)) {
+			name = l.Name
 		}
 	}
-	return ""
+	return name
 }
 
 func (d *Draft) entry(m *model.Merge) string {

@@ -3,9 +3,11 @@ package notes
 import (
 	"strings"
 	"testing"
+	"time"
 
 	"mergelog/model"
 	"mergelog/model/internal/story"
+	"mergelog/model/query"
 )
 
 func history() *model.History {
@@ -45,6 +47,14 @@ func TestMarkdown(t *testing.T) {
 `
 	if got := New(h, h.Rows, Options{}).Markdown(); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
+	}
+}
+
+func TestAnEntryGoesUnderTheLabelThatWasAskedFor(t *testing.T) {
+	h := history()
+	q, _ := query.Parse("sig:Storage", time.Now())
+	if got := New(h, h.Numbered(1), Options{Query: q}).Markdown(); !strings.HasPrefix(got, "# Release notes for main (sig:Storage)") || !strings.Contains(got, "## sig/storage") {
+		t.Errorf("got:\n%s", got)
 	}
 }
 

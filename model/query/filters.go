@@ -39,7 +39,7 @@ var filters = []filter{
 	{"release", "a tag or series, such as release:v1.7.0 or release:1.7", releaseFilter},
 	{"fixes", "an issue's number, or org/repo#number", fixesFilter},
 	{"is", choices(states), oneOf(states)},
-	{"has", choices(possessions), oneOf(possessions)},
+	{"has", choices(possessions), hasFilter},
 }
 
 func filterFor(key string) *filter {
@@ -75,6 +75,7 @@ var states = map[string]property{
 	"solo":        func(h *model.History, row model.Row) bool { return h.BatchOf(row) == nil },
 	"revert":      func(h *model.History, row model.Row) bool { return h.Merges[row].IsRevert() },
 	"reverted":    linked(model.RevertedBy),
+	"relanded":    linked(model.RelandedBy),
 	"cherry-pick": linked(model.CherryPickOf),
 	"backported":  linked(model.CherryPickedAs),
 	"direct":      func(h *model.History, row model.Row) bool { return h.Merges[row].IsDirect() },
@@ -101,6 +102,26 @@ func oneOf(properties map[string]property) func(string, time.Time) binder {
 		return func(s *search) predicate {
 			return func(row model.Row) bool { return properties[value](s.History, row) }
 		}
+	}
+}
+
+// hasFilter warns that a list of notes is only as complete as the bodies that git recorded.
+func hasFilter(value string, now time.Time) binder {
+	bind := oneOf(possessions)(value, now)
+	if bind == nil || value == "sig" {
+		return bind
+	}
+	return func(s *search) predicate {
+		unrecorded := 0
+		for _, row := range s.Rows {
+			if m := &s.Merges[row]; !m.IsDirect() && m.Body == "" && m.Note == "" {
+				unrecorded++
+			}
+		}
+		if unrecorded > 0 {
+			s.hints = append(s.hints, "has:"+value+" cannot see "+text.Count(unrecorded, "merge")+" with no recorded body")
+		}
+		return bind(s)
 	}
 }
 

@@ -16,7 +16,7 @@ var Examples = []Example{
 	{"batch:57991", "merged in that pull request's batch"},
 	{"release:1.7", "first released in that tag or series"},
 	{"fixes:57951", "says that it fixes that issue"},
-	{"is:batch", "also solo, revert, reverted, cherry-pick, backported, direct, any"},
+	{"is:batch", "also solo, revert, reverted, relanded, cherry-pick, backported, direct, any"},
 	{"has:note", "also action-required, sig"},
 	{"-term  !term", "anything but"},
 }

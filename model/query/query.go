@@ -8,6 +8,7 @@ import (
 	"time"
 	"unicode"
 
+	"mergelog/model"
 	"mergelog/model/text"
 )
 
@@ -114,6 +115,22 @@ func tokenize(input string) []token {
 
 // slashKeys may be typed as labels are written: "sig/node".
 var slashKeys = []string{"sig", "area", "kind"}
+
+// String returns the terms as they were typed.
+func (q Query) String() string {
+	raw := make([]string, len(q.terms))
+	for i, t := range q.terms {
+		raw[i] = t.raw
+	}
+	return strings.Join(raw, " ")
+}
+
+// Names reports whether a filter of the query asks for the label.
+func (q Query) Names(l model.Label) bool {
+	return slices.ContainsFunc(q.Values(l.Family()), func(value string) bool {
+		return model.LabelKey(l.Family()+"/"+value) == model.LabelKey(l.Name)
+	})
+}
 
 // HasWords reports whether the query has free words, and so a ranking.
 func (q Query) HasWords() bool { return len(q.words()) > 0 }

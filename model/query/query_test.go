@@ -136,6 +136,12 @@ func TestUnknownNamesSuggestTheNearest(t *testing.T) {
 	}
 }
 
+func TestAFilterOnNotesSaysWhatItCannotSee(t *testing.T) {
+	if got := run(t, history(), "has:note").Hints; len(got) != 1 || got[0] != "has:note cannot see 1 merge with no recorded body" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestComplete(t *testing.T) {
 	for input, want := range map[string]string{
 		"lease au": "lease author:", "-sig:node,st": "-sig:node,storage", "is:ch": "is:cherry-pick", "path:pkg/k": "path:pkg/kubelet/", "author:@la": "author:Lark",

@@ -11,9 +11,11 @@ func gitHubMerge(m message) []PR {
 	if !ok {
 		return nil
 	}
-	digits, head, _ := strings.Cut(rest, " from ")
+	before, head, _ := strings.Cut(rest, " from ")
+	digits, remark, _ := strings.Cut(before, " ")
 	pr := PR{Number: number(digits), Forge: GitHub}
-	if pr.Number == 0 {
+	// "in PROJ/REPO" is Bitbucket Server's.
+	if pr.Number == 0 || strings.HasPrefix(remark, "in ") {
 		return nil
 	}
 	if m.parents < 2 {
