@@ -28,13 +28,13 @@ const usage = `{{if .HasExample}}Examples:
   {{.UseLine}}{{if .HasAvailableSubCommands}}
 
 Commands:{{range .Commands}}{{if .IsAvailableCommand}}
-  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{end}}{{if .HasAvailableLocalFlags}}
+  {{rpad .Name .NamePadding}} {{.Short}}{{end}}{{end}}{{end}}{{with flagHelp .LocalFlags}}
 
 Flags:
-{{.LocalFlags.FlagUsages | trimTrailingWhitespaces}}{{end}}{{if .HasAvailableInheritedFlags}}
+{{.}}{{end}}{{if .HasAvailableInheritedFlags}}
 
 Common flags:
-{{.InheritedFlags.FlagUsages | trimTrailingWhitespaces}}{{end}}
+{{flagHelp .InheritedFlags}}{{end}}
 `
 
 func (a *app) commands() *cobra.Command {
@@ -50,6 +50,7 @@ func (a *app) commands() *cobra.Command {
 		SilenceUsage:      true,
 	}
 	root.SetOut(a.out)
+	cobra.AddTemplateFunc("flagHelp", flagHelp)
 	root.SetUsageTemplate(usage + "{{if not .HasParent}}\nQuery terms:\n" + termHelp("  ") + "{{end}}")
 	root.SetHelpTemplate("{{.Short}}.\n\n{{.UsageString}}")
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

@@ -19,6 +19,26 @@ func termHelp(indent string) string {
 	return out.String()
 }
 
+// eachFlag gives every flag as it is written, with its meaning.
+func eachFlag(flags *pflag.FlagSet, item func(name, meaning string)) {
+	flags.VisitAll(func(f *pflag.Flag) {
+		value, meaning := pflag.UnquoteUsage(f)
+		name := strings.TrimSpace("--" + f.Name + " " + value)
+		if f.Shorthand != "" {
+			name = "-" + f.Shorthand + ", " + name
+		}
+		if f.Name != "help" {
+			item(name, meaning)
+		}
+	})
+}
+
+func flagHelp(flags *pflag.FlagSet) string {
+	var lines []string
+	eachFlag(flags, func(name, meaning string) { lines = append(lines, fmt.Sprintf("  %-24s %s", name, meaning)) })
+	return strings.Join(lines, "\n")
+}
+
 var roff = strings.NewReplacer(`\`, `\e`, "-", `\-`, "…", "...", `"`, `\(dq`, "↑", "up", "↓", "down", "←", "left", "→", "right")
 
 // manual writes mergelog(1) from the commands, terms and keys themselves, so that it cannot fall behind them.
@@ -29,16 +49,6 @@ func (a *app) manual(cmd *cobra.Command, _ []string) error {
 	item := func(name, meaning string) {
 		fmt.Fprintf(&out, ".TP\n.B \\&%s\n\\&%s\n", roff.Replace(name), roff.Replace(meaning))
 	}
-	flag := func(f *pflag.Flag) {
-		value, meaning := pflag.UnquoteUsage(f)
-		name := strings.TrimSpace("--" + f.Name + " " + value)
-		if f.Shorthand != "" {
-			name = "-" + f.Shorthand + ", " + name
-		}
-		if f.Name != "help" {
-			item(name, meaning)
-		}
-	}
 	fmt.Fprintf(&out, ".TH MERGELOG 1\n.SH NAME\nmergelog \\- %s\n", root.Short)
 	section("COMMANDS")
 	item(root.Use, "Open the browser; list the merges if standard output is not a terminal")
@@ -46,12 +56,12 @@ func (a *app) manual(cmd *cobra.Command, _ []string) error {
 		if sub.IsAvailableCommand() {
 			item("mergelog "+sub.Use, sub.Short)
 			out.WriteString(".RS\n")
-			sub.LocalFlags().VisitAll(flag)
+			eachFlag(sub.LocalFlags(), item)
 			out.WriteString(".RE\n")
 		}
 	}
 	section("OPTIONS")
-	root.PersistentFlags().VisitAll(flag)
+	eachFlag(root.PersistentFlags(), item)
 	section("QUERY TERMS")
 	for _, e := range query.Examples {
 		item(e.Term, e.Matches)
