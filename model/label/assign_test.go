@@ -56,6 +56,7 @@ func TestOwnership(t *testing.T) {
 		for saved, change := range map[string]func(string) string{
 			"clean": func(s string) string { return s },
 			"CRLF":  func(s string) string { return strings.ReplaceAll(s, "\n", "\r\n") },
+			"CR":    func(s string) string { return strings.ReplaceAll(s, "\n", "\r") },
 			"BOM":   func(s string) string { return "\ufeff" + s },
 		} {
 			s := story.New()

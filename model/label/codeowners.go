@@ -28,13 +28,14 @@ type codeOwnersRule struct {
 var (
 	codeOwnersSection = regexp.MustCompile(`^\^?\[[^\]]+\](?:\[\d+\])?(\s.*)?$`)
 	codeOwnersField   = regexp.MustCompile(`(?:\\.|\S)+`)
+	lineEnd           = regexp.MustCompile(`\r\n?|\n`)
 	globSyntax        = regexp.MustCompile(`[*?\[\\{].*`)
 )
 
 func parseCodeOwners(data []byte) (codeOwners, error) {
 	sections := codeOwners{nil}
 	var defaults []string
-	for n, line := range strings.Split(string(data), "\n") {
+	for n, line := range lineEnd.Split(string(data), -1) {
 		line = strings.TrimSpace(line)
 		if header := codeOwnersSection.FindStringSubmatch(line); header != nil {
 			sections, defaults = append(sections, nil), strings.Fields(header[1])
