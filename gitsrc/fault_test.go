@@ -31,7 +31,7 @@ func TestAnOpenRepositoryOutlivesGCFetchAndForcePush(t *testing.T) {
 	r.Git("reset", "--hard", "origin/main")
 	r.Git("reflog", "expire", "--expire=now", "--all")
 	r.Git("gc", "--prune=now")
-	expect(t, reload(), "#6 Rewritten [new] area/new\n"+projectRows[strings.Index(projectRows, "#1"):])
+	expect(t, reload(), "#6 Rewritten [new] area/new\n#1 Park the dome [pkg/dome/park.go] sig/node area/dome v1.0.0\n")
 
 	// The guide is in no pack on disk any more.
 	change, err := repo.Diff(context.Background(), old.Index, &old.Merges[old.Numbered(2)[0]], nil)

@@ -67,7 +67,7 @@ func (u *user) press(keys string, texts ...string) {
 
 func (u *user) expectOutput(raw string) {
 	u.Helper()
-	u.check(u.Until(raw, func() bool { return strings.Contains(u.Terminal.Output(), raw) }))
+	u.check(u.Until(raw, func() bool { return strings.Contains(u.Output(), raw) }))
 }
 
 var sessions = map[string]func(u *user){
@@ -89,7 +89,7 @@ var sessions = map[string]func(u *user){
 		u.mute = true
 		u.start("--demo")
 		u.press("/is:reverted", "1 of 293")
-		if strings.Contains(u.Terminal.Output(), "\x1b[6n") {
+		if strings.Contains(u.Output(), "\x1b[6n") {
 			u.Error("the program made the query that Bubble Tea waits for")
 		}
 	},
@@ -97,7 +97,7 @@ var sessions = map[string]func(u *user){
 		u.env = []string{"NO_COLOR=1"}
 		u.start("--demo")
 		u.press("", "▌", "[About]", "deprecated")
-		if strings.Contains(u.Terminal.Output(), "38;5;") {
+		if strings.Contains(u.Output(), "38;5;") {
 			u.Error("there is colour in the output")
 		}
 	},
@@ -123,8 +123,8 @@ var sessions = map[string]func(u *user){
 	},
 	"an error comes before the screen is taken": func(u *user) {
 		u.start("--demo", "-r", "nope")
-		if err := u.Wait(); err == nil || !strings.HasPrefix(u.Terminal.Output(), `mergelog: revision "nope"`) {
-			u.Errorf("got %v and %q", err, u.Terminal.Output())
+		if err := u.Wait(); err == nil || !strings.HasPrefix(u.Output(), `mergelog: revision "nope"`) {
+			u.Errorf("got %v and %q", err, u.Output())
 		}
 	},
 	"q restores the terminal":       restores(func(u *user) { u.press("q") }),
@@ -145,7 +145,7 @@ func restores(leave func(*user)) func(*user) {
 		if now, err := term.GetState(int(u.Pty.Fd())); err == nil && reflect.DeepEqual(now, raw) {
 			u.Error("the terminal is still in raw mode")
 		}
-		out := u.Terminal.Output()
+		out := u.Output()
 		u.Look(func(e *vt.Emulator) {
 			if e.IsAltScreen() || strings.LastIndex(out, "\x1b[?25h") < strings.LastIndex(out, "\x1b[?25l") {
 				u.Error("the screen or the cursor was not given back")
