@@ -34,14 +34,22 @@ func demoSource(tb testing.TB) repoSource {
 	return repoSource{gitsrc.FromStorage(demo.Name, storage)}
 }
 
+// fakeDesktop is locked because commands overlap when keys come quickly.
 type fakeDesktop struct {
+	mu             sync.Mutex
 	copied, opened string
 	noBrowser      bool
 }
 
-func (d *fakeDesktop) copy(s string) { d.copied = s }
+func (d *fakeDesktop) copy(s string) {
+	d.mu.Lock()
+	defer d.mu.Unlock()
+	d.copied = s
+}
 
 func (d *fakeDesktop) open(url string) error {
+	d.mu.Lock()
+	defer d.mu.Unlock()
 	if d.noBrowser {
 		return errors.New("no browser")
 	}
