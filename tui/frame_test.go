@@ -99,7 +99,7 @@ func TestHostileTextKeepsThePanesAligned(t *testing.T) {
 
 func TestTheBackgroundReplyIsTakenOutOfTheInput(t *testing.T) {
 	var got []backgroundMsg
-	f := replyFilter{found: func(m backgroundMsg) { got = append(got, m) }}
+	f := keyboard{send: func(m tea.Msg) { got = append(got, m.(backgroundMsg)) }}
 	keys := string(f.filter([]byte("a\x1b]11;rgb:ff")))
 	keys += string(f.filter(append(f.held, "ff/ffff/ffff\x1b\\b"...)))
 	keys += string(f.filter([]byte("\x1b]11;rgb:10/10/10\ac")))

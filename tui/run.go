@@ -10,11 +10,13 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"syscall"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
+	"golang.org/x/term"
 
 	"mergelog/model"
 	"mergelog/model/config"
@@ -63,9 +65,11 @@ func Run(source Source, opts Options) error {
 	if opts.Settings.Mouse {
 		options = append(options, tea.WithMouseCellMotion())
 	}
-	if cmp.Or(opts.Settings.Theme, "auto") == "auto" && profile != termenv.Ascii && canAskBackground() {
-		a.askBackground = true
-		options = append(options, tea.WithInput(&replyFilter{File: os.Stdin, found: func(m backgroundMsg) { go program.Send(m) }}))
+	// Bubble Tea reads a Windows console by other means.
+	if runtime.GOOS != "windows" && term.IsTerminal(int(os.Stdin.Fd())) {
+		options = append(options, tea.WithInput(&keyboard{File: os.Stdin, send: func(m tea.Msg) { go program.Send(m) }}))
+		// The Linux console would print the question.
+		a.askBackground = cmp.Or(opts.Settings.Theme, "auto") == "auto" && profile != termenv.Ascii && os.Getenv("TERM") != "linux"
 	}
 	program = tea.NewProgram(a, options...)
 

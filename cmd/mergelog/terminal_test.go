@@ -48,9 +48,11 @@ func (u *user) shell(script string) {
 	}
 }
 
-func (u *user) start(args ...string) {
+func (u *user) start(args ...string) { u.run(u.program, args...) }
+
+func (u *user) run(program string, args ...string) {
 	var err error
-	u.Terminal, err = terminal.Start(u.command(u.program, args...), 120, 30, u.mute)
+	u.Terminal, err = terminal.Start(u.command(program, args...), 120, 30, u.mute)
 	u.check(err)
 	u.Cleanup(u.Close)
 }
@@ -126,6 +128,15 @@ var sessions = map[string]func(u *user){
 		if err := u.Wait(); err == nil || !strings.HasPrefix(u.Output(), `mergelog: revision "nope"`) {
 			u.Errorf("got %v and %q", err, u.Output())
 		}
+	},
+	"closing the terminal ends it, also with no SIGHUP": func(u *user) {
+		// Like make, this shell takes the signal itself and waits for its child.
+		u.run("sh", "-c", `trap : HUP; "$0" --demo; true`, u.program)
+		u.press("", "293 merges")
+		u.check(u.Pty.Close())
+		// A read in progress holds the terminal open until there is more output.
+		_ = syscall.Kill(-u.Cmd.Process.Pid, syscall.SIGWINCH)
+		u.check(u.Wait())
 	},
 	"q restores the terminal":       restores(func(u *user) { u.press("q") }),
 	"ctrl+c restores the terminal":  restores(func(u *user) { u.press("/\x03") }),

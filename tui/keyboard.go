@@ -2,36 +2,30 @@ package tui
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"os"
 	"regexp"
-	"runtime"
 	"strconv"
 
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
-	"golang.org/x/term"
 )
-
-// The terminal is asked for its background colour, but never waited for: its
-// reply, if one comes, is picked out of the keyboard input.
 
 type backgroundMsg struct{ dark bool }
 
-func canAskBackground() bool {
-	// Bubble Tea reads a Windows console by other means, and the Linux console would print the question.
-	return runtime.GOOS != "windows" && os.Getenv("TERM") != "linux" && term.IsTerminal(int(os.Stdin.Fd()))
-}
-
+// askBackground does not wait: the keyboard picks out the reply, if one comes.
 func askBackground() tea.Msg {
 	_, _ = os.Stdout.WriteString(ansi.RequestBackgroundColor)
 	return nil
 }
 
-// replyFilter is the terminal's input without the reply. It embeds the file so
-// that Bubble Tea still finds a terminal to put in raw mode.
-type replyFilter struct {
+// keyboard is the terminal's input, less what is not a key: the reply about its
+// background, and its end. It embeds the file so that Bubble Tea still finds a
+// terminal to put in raw mode.
+type keyboard struct {
 	*os.File
-	found func(backgroundMsg)
+	send func(tea.Msg)
 	// held is the start of a reply whose end has not been read.
 	held []byte
 }
@@ -46,14 +40,18 @@ var (
 	replyColour = regexp.MustCompile(`^rgba?:([[:xdigit:]]{2})\w*/([[:xdigit:]]{2})\w*/([[:xdigit:]]{2})`)
 )
 
-func (f *replyFilter) Read(p []byte) (int, error) {
-	held := copy(p, f.held)
-	n, err := f.File.Read(p[held:])
-	return copy(p, f.filter(p[:held+n])), err
+func (k *keyboard) Read(p []byte) (int, error) {
+	held := copy(p, k.held)
+	n, err := k.File.Read(p[held:])
+	// A closed terminal signals only its first process, which may be make or a script.
+	if errors.Is(err, io.EOF) {
+		k.send(tea.Quit())
+	}
+	return copy(p, k.filter(p[:held+n])), err
 }
 
-func (f *replyFilter) filter(input []byte) []byte {
-	f.held = nil
+func (k *keyboard) filter(input []byte) []byte {
+	k.held = nil
 	if at := wholeReply.FindSubmatchIndex(input); at != nil {
 		if rgb := replyColour.FindSubmatch(input[at[2]:at[3]]); rgb != nil {
 			brightness := 0.0
@@ -61,12 +59,12 @@ func (f *replyFilter) filter(input []byte) []byte {
 				level, _ := strconv.ParseUint(string(rgb[i+1]), 16, 8)
 				brightness += weight * float64(level)
 			}
-			f.found(backgroundMsg{dark: brightness < 128})
+			k.send(backgroundMsg{dark: brightness < 128})
 		}
 		return append(input[:at[0]], input[at[1]:]...)
 	}
 	if at := bytes.Index(input, []byte(replyStart)); at >= 0 && len(input)-at < maxReply {
-		f.held = bytes.Clone(input[at:])
+		k.held = bytes.Clone(input[at:])
 		return input[:at]
 	}
 	return input
