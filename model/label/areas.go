@@ -85,7 +85,7 @@ func isContainer(d *dir, allMerges int) bool {
 		return false
 	}
 	// A namespace, such as "example.org" or Java's "com", only leads further down.
-	namespace := strings.Contains(d.name[1:], ".") || slices.Contains([]string{"com", "org", "net", "io"}, d.name) && d.parent.name == "java"
+	namespace := strings.Contains(strings.TrimPrefix(d.name, "."), ".") || slices.Contains([]string{"com", "org", "net", "io"}, d.name) && d.parent.name == "java"
 	broad := allMerges >= minMergesForShares && float64(d.merges) > broadShare*float64(allMerges)
 	return namespace && d.busiest != nil || broad
 }

@@ -157,6 +157,8 @@ func FuzzOwnership(f *testing.F) {
 		f.Add(string(file.Data), "pkg/types.go")
 	}
 	f.Add("^[Docs][2] @sky/writers\n*.md\ndocs\\ old/ @a/b # why", "docs old/a.md")
+	// A tree that git would not write can give a directory no name.
+	f.Add("approvers: [sig-dome]", "//")
 	f.Fuzz(func(t *testing.T, data, path string) {
 		s := story.New()
 		s.Labels.Ownership = files("OWNERS", data, "CODEOWNERS", data)
