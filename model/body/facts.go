@@ -29,7 +29,15 @@ type Command struct {
 func Read(body string) Facts {
 	var facts Facts
 	underNoteHeading := false
+	var trailers []*trailer
+	var open *trailer
 	for b := range blocks(body) {
+		line := strings.TrimSpace(b.text)
+		if open == nil || b.fenced || !open.extend(line) {
+			if open = startTrailer(line); open != nil {
+				trailers = append(trailers, open)
+			}
+		}
 		if b.fenced {
 			if note, flagged, ok := fencedNote(b, underNoteHeading); ok {
 				facts.addNote(note, flagged)
@@ -37,15 +45,11 @@ func Read(body string) Facts {
 			underNoteHeading = false
 			continue
 		}
-		line := strings.TrimSpace(b.text)
 		if line == "" || line[0] == '>' {
 			continue
 		}
 		name, after := cutHeading(line)
 		underNoteHeading = isNoteHeading(name) && after == ""
-		if note, flagged, ok := trailerNote(line); ok {
-			facts.addNote(note, flagged)
-		}
 		facts.Commands = append(facts.Commands, slashCommands(line)...)
 		facts.Commands = append(facts.Commands, mentions(line)...)
 		for _, issue := range fixes(line) {
@@ -53,6 +57,9 @@ func Read(body string) Facts {
 				facts.Fixes = append(facts.Fixes, issue)
 			}
 		}
+	}
+	for _, t := range trailers {
+		facts.addNote(strings.Join(t.lines, ""), t.flagged)
 	}
 	return facts
 }

@@ -1,6 +1,7 @@
 package body
 
 import (
+	"regexp"
 	"strings"
 
 	"mergelog/model/text"
@@ -24,17 +25,39 @@ func fencedNote(b block, underHeading bool) (note string, flagged, ok bool) {
 	return b.code, false, b.info == ""
 }
 
-// trailerNote reads the one-line notes of projects without a release-note fence.
-func trailerNote(line string) (note string, flagged, ok bool) {
-	if note, ok := strings.CutPrefix(line, "changelog:"); ok {
-		return note, false, true
-	}
-	for _, key := range []string{"BREAKING CHANGE:", "BREAKING-CHANGE:"} {
+// trailer is a note of a project without a release-note fence. It runs on over
+// the lines that follow, since forges and editors wrap it.
+type trailer struct {
+	lines   []string
+	flagged bool
+}
+
+// startTrailer returns nil for a line that starts no note.
+func startTrailer(line string) *trailer {
+	for _, key := range []string{"changelog:", "BREAKING CHANGE:", "BREAKING-CHANGE:"} {
 		if note, ok := strings.CutPrefix(line, key); ok {
-			return note, true, true
+			return &trailer{lines: []string{note}, flagged: key != "changelog:"}
 		}
 	}
-	return "", false, false
+	return nil
+}
+
+// ownStatement is a line that belongs to no sentence above it: a git trailer, a
+// word to a bot or a reviewer, a heading, a rule, or a lone link.
+var ownStatement = regexp.MustCompile(`^(?:[A-Z]\w*(?:-\w+)+: |Refs?: |r\? |/[a-z-]+(?: |$)|(?i:cc):? @|#+ |[-=_*]{3,}$|\[#\d+\]\(\S+\)$|(?i:fix(?:e[sd])?|close[sd]?|resolve[sd]?):? \S*[#/]\d+)`)
+
+// extend adds a line to the note, or reports that the note ended before it.
+func (t *trailer) extend(line string) bool {
+	saysNone := t.lines[0] != "" && isNone(t.lines[0])
+	if line == "" || saysNone || startTrailer(line) != nil || ownStatement.MatchString(line) {
+		return false
+	}
+	if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
+		t.lines = append(t.lines, "\n"+line)
+	} else {
+		t.lines = append(t.lines, " "+line)
+	}
+	return true
 }
 
 func isNoteHeading(name string) bool {
@@ -42,17 +65,17 @@ func isNoteHeading(name string) bool {
 		hasPrefixFold(name, "does this pr introduce a user-facing change")
 }
 
-// isNone reports whether a note only says that there is none.
+// isNone reports whether a note only says that there is none, or is the template's own prompt.
 func isNone(note string) bool {
 	if len(note) > 60 {
-		return strings.TrimSpace(note) == ""
+		return strings.TrimSpace(note) == "" || strings.HasSuffix(strings.TrimSuffix(note, " (newlines are formatted as bullets)"), "Enter your extended release note here")
 	}
 	word := strings.ToLower(strings.Join(text.Words(note), ""))
 	if word == "" {
 		return !strings.ContainsFunc(note, func(r rune) bool { return r > 0x2e7f })
 	}
 	switch strings.TrimPrefix(word, "releasenote") {
-	case "", "none", "na", "no", "nonenone":
+	case "", "none", "na", "no", "nonenone", "tbd", "todo":
 		return true
 	}
 	return false
@@ -62,7 +85,10 @@ func (f *Facts) addNote(note string, flagged bool) {
 	if note = strings.TrimSpace(note); isNone(note) {
 		return
 	}
-	note = strings.TrimSpace(strings.TrimPrefix(note, "release-note\n"))
+	if first, rest, _ := strings.Cut(note, "\n"); isNone(first) && len(text.Words(first)) > 0 {
+		// The author wrote under the template's default, or repeated the fence's tag.
+		note = strings.TrimSpace(rest)
+	}
 	if f.Note != "" {
 		f.Note += "\n"
 	}

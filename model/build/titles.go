@@ -43,7 +43,11 @@ func (b *builder) describe(d *draft) {
 	}
 	facts := body.Read(d.Body)
 	d.Note, d.ActionRequired, d.Fixes, d.commands = facts.Note, facts.ActionRequired, facts.Fixes, facts.Commands
+	d.ActionRequired = d.ActionRequired || strings.Contains(d.Title, "!: ") && breakingTitle.MatchString(d.Title)
 }
+
+// breakingTitle is how a conventional commit announces a breaking change: "feat(api)!: …".
+var breakingTitle = regexp.MustCompile(`^\w+(?:\([^()]*\))?!: `)
 
 func (d *draft) takeFromSide(side *model.Commit) {
 	if len(side.Parents) > 1 {
