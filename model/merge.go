@@ -45,6 +45,10 @@ type Merge struct {
 	Time int64
 
 	Title, Author string
+	// ByLogin is true where Author is a login rather than a name from a commit.
+	ByLogin bool
+	// FullName is the name in the commits of a login's owner, if it is known.
+	FullName string
 	// Body is the author's Markdown, without the title or a bot's preamble.
 	Body string
 	// Branch is what was merged, and Into is the branch that received it.

@@ -16,8 +16,9 @@ func (b *builder) nameAuthors() {
 	for i, d := range b.drafts {
 		writers[i] = b.writer(d)
 	}
-	groups, owners := b.groupLogins(writers)
-	p := people{byEmail: tallies{}, byName: tallies{}, names: tallies{}, spellings: map[string]string{}}
+	owners := b.ownerLogins(writers)
+	p := people{byEmail: tallies{}, byName: tallies{}, names: tallies{}, fullNames: tallies{}, spellings: map[string]string{}}
+	var seen []sighting
 	for i, d := range b.drafts {
 		login, w := strings.ToLower(d.pr.Login), writers[i]
 		p.names.add(strings.ToLower(w.Email), w.Author)
@@ -25,47 +26,81 @@ func (b *builder) nameAuthors() {
 		if login == "" || inOwnRepository && !resembles(w, login) {
 			continue
 		}
-		d.Author, p.spellings[login] = d.pr.Login, d.pr.Login
+		d.Author, d.ByLogin, p.spellings[login] = d.pr.Login, true, d.pr.Login
 		// A backport's commits are someone else's, and the merge commit is the merger's.
-		if len(w.Parents) < 2 && w != &b.commits[d.Commit] && !d.Has(model.CherryPickOf) && (!groups[login] || resembles(w, login)) {
-			p.byEmail.add(strings.ToLower(w.Email), d.Author)
-			p.byName.add(w.Author, d.Author)
+		if len(w.Parents) < 2 && w != &b.commits[d.Commit] && !d.Has(model.CherryPickOf) {
+			seen = append(seen, sighting{d.Author, w})
 		}
 	}
+	p.learn(seen)
 	for i, d := range b.drafts {
 		if d.Author == "" {
-			d.Author = p.identify(writers[i])
+			if d.Author, d.ByLogin = p.identify(writers[i]); d.ByLogin {
+				p.fullNames.add(d.Author, writers[i].Author)
+			}
 		}
+	}
+	for _, d := range b.drafts {
+		d.FullName, _ = p.fullNames[d.Author].top()
 	}
 }
 
 // people is what a history shows about who is who.
 type people struct {
-	// byEmail and byName count logins, and names counts the names used with an email.
-	byEmail, byName, names tallies
+	// byEmail and byName count logins. The names used with an email are in names,
+	// and those used with a login in fullNames.
+	byEmail, byName, names, fullNames tallies
 	// spellings maps a login in lower case to how it is written.
 	spellings map[string]string
 }
 
+// sighting is a pull request from a login, and a commit by whoever wrote it.
+type sighting struct {
+	login  string
+	writer *model.Commit
+}
+
+// learn gives a login to whoever wrote most of what came from it, so a team's
+// fork is nobody's. A login's only pull request may carry the commits of someone
+// known under another.
+func (p people) learn(seen []sighting) {
+	names, emails, logins, totals := tallies{}, tallies{}, tallies{}, tally{}
+	for _, s := range seen {
+		names.add(s.login, s.writer.Author)
+		emails.add(s.login, s.writer.Email)
+		logins.add(s.writer.Author, s.login)
+		totals[s.login]++
+	}
+	for _, s := range seen {
+		w, total := s.writer, totals[s.login]
+		wroteMost := 2*max(names[s.login][w.Author], emails[s.login][w.Email]) > total
+		if wroteMost && (total > 1 || len(logins[w.Author]) == 1) || resembles(w, s.login) {
+			p.byEmail.add(strings.ToLower(w.Email), s.login)
+			p.byName.add(w.Author, s.login)
+			p.fullNames.add(s.login, w.Author)
+		}
+	}
+}
+
 var noReply = regexp.MustCompile(`^(?:\d+\+)?([^@]+)@users\.noreply\.github\.com$`)
 
-func (p people) identify(c *model.Commit) string {
+func (p people) identify(c *model.Commit) (author string, isLogin bool) {
 	email := strings.ToLower(c.Email)
 	if email == "" {
-		return c.Author
+		return c.Author, false
 	}
 	if login, _ := p.byEmail[email].top(); login != "" {
-		return login
+		return login, true
 	}
 	if found := noReply.FindStringSubmatch(c.Email); found != nil {
-		return cmp.Or(p.spellings[strings.ToLower(found[1])], found[1])
+		return cmp.Or(p.spellings[strings.ToLower(found[1])], found[1]), true
 	}
 	// A full name that goes with just one login is that person under another email.
 	if login, _ := p.byName[c.Author].top(); len(p.byName[c.Author]) == 1 && strings.Contains(c.Author, " ") {
-		return login
+		return login, true
 	}
 	name, _ := p.names[email].top()
-	return name
+	return name, false
 }
 
 // writer returns a commit by whoever wrote most of the row's commits, or else
@@ -89,10 +124,10 @@ func (b *builder) writer(d *draft) *model.Commit {
 	return best
 }
 
-// groupLogins finds the logins that many people write under. The owners are the
-// repository's own organisation: the remote's, and any former one, which is a
-// group with many branches from GitHub's Revert button, as a company's fork has not.
-func (b *builder) groupLogins(writers []*model.Commit) (groups, owners map[string]bool) {
+// ownerLogins finds the repository's own organisation: the remote's, and any former
+// one. That is a login which many people write under, with many branches from
+// GitHub's Revert button, as a company's fork has not.
+func (b *builder) ownerLogins(writers []*model.Commit) map[string]bool {
 	names, totals, reverts := tallies{}, tally{}, tally{}
 	for i, d := range b.drafts {
 		if login := strings.ToLower(d.pr.Login); login != "" && len(d.Commits) > 0 && b.commits[d.Commit].Spine {
@@ -104,13 +139,13 @@ func (b *builder) groupLogins(writers []*model.Commit) (groups, owners map[strin
 		}
 	}
 	owner, _, _ := strings.Cut(b.remote.project, "/")
-	groups, owners = map[string]bool{}, map[string]bool{strings.ToLower(owner): true}
+	owners := map[string]bool{strings.ToLower(owner): true}
 	for login, written := range names {
 		_, most := written.top()
-		groups[login] = len(written) >= 4 && most*2 < totals[login]
-		owners[login] = owners[login] || groups[login] && reverts[login]*4 > totals[login]
+		shared := len(written) >= 4 && most*2 < totals[login]
+		owners[login] = owners[login] || shared && reverts[login]*4 > totals[login]
 	}
-	return groups, owners
+	return owners
 }
 
 // resembles reports whether a login looks like the commit author's own, as it

@@ -77,6 +77,24 @@ func TestOnePersonIsOneAuthor(t *testing.T) {
 	expectRows(t, s.History(), author, "5 Kite Lark", "4 Kite Lark", "3 wrenf", "2 wrenf", "1 wrenf")
 }
 
+func TestATeamsForkIsNobodysLogin(t *testing.T) {
+	s := story.New()
+	for i, writer := range []string{"Wren Finch", "Kite Lark"} {
+		s.Author = writer
+		s.Merge(i+1, "aviary/a", "From the team's fork")
+	}
+	s.Push("Names no login (#3)")
+	expectRows(t, s.History(), author, "3 Kite Lark", "2 aviary", "1 aviary")
+}
+
+func TestCarryingSomeonesCommitOnceDoesNotRenameThem(t *testing.T) {
+	s := story.New()
+	s.Merge(1, "wrenf/a", "Her own")
+	s.Merge(2, "kite/a", "Her commit, sent in by another")
+	s.Push("Names no login (#3)")
+	expectRows(t, s.History(), author, "3 Wren Finch", "2 kite", "1 wrenf")
+}
+
 func expectBatches(t *testing.T, h *model.History, want ...string) {
 	t.Helper()
 	expectRows(t, h, func(row model.Row, m *model.Merge) string {

@@ -5,6 +5,7 @@ import (
 	"cmp"
 	"fmt"
 	"maps"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -28,8 +29,9 @@ type Options struct {
 type Draft struct {
 	history *model.History
 	options Options
-	// noted have a release note; the silent have a body without one; the
-	// unrecorded have no body, so nothing says whether they had a note.
+	// noted have a release note, or a title that announces a breaking change; the
+	// silent have a body without one; the unrecorded have no body, so nothing says
+	// whether they had a note.
 	noted, silent, unrecorded []model.Row
 }
 
@@ -40,7 +42,7 @@ func New(h *model.History, rows []model.Row, options Options) *Draft {
 	for _, row := range rows {
 		switch m := &h.Merges[row]; {
 		case repeats(m, rows):
-		case m.Note != "":
+		case m.Note != "" || m.ActionRequired:
 			d.noted = append(d.noted, row)
 		case m.Body != "":
 			d.silent = append(d.silent, row)
@@ -150,7 +152,7 @@ func (d *Draft) entry(m *model.Merge) string {
 		ref = "[" + ref + "](" + strings.NewReplacer("(", "%28", ")", "%29").Replace(m.URL) + ")"
 	}
 	author := escape(m.Author)
-	if !strings.Contains(author, " ") {
+	if m.ByLogin {
 		author = "@" + author
 	}
 	credit := "(" + ref + ", " + author + ")"
@@ -170,16 +172,19 @@ func (d *Draft) entry(m *model.Merge) string {
 	return "- " + lines[0] + " " + credit + "\n"
 }
 
-// escape keeps a title or name from being read as a link or as HTML. Code spans
+// escape keeps a title or name from being read as markup. Code spans
 // are left alone, since a backslash shows inside them.
 func escape(s string) string {
 	parts := strings.Split(text.Line(s), "`")
 	for i := range parts {
 		if i%2 == 0 || i == len(parts)-1 {
-			parts[i] = escaper.Replace(parts[i])
+			parts[i] = markup.ReplaceAllStringFunc(parts[i], func(mark string) string {
+				return `\` + mark[:1] + strings.ReplaceAll(mark[1:], "_", `\_`)
+			})
 		}
 	}
 	return strings.Join(parts, "`")
 }
 
-var escaper = strings.NewReplacer(`\`, `\\`, "<", `\<`, "[", `\[`, "]", `\]`, "*", `\*`, "&#", `\&#`)
+// An underscore inside a word starts no emphasis, so snake_case stays readable.
+var markup = regexp.MustCompile(`[\\<\[\]*~]|\b_+|&#?\w+;|^(?:#+ |>)`)

@@ -67,3 +67,27 @@ func TestTitlesListTheRestAsText(t *testing.T) {
 		}
 	}
 }
+
+func TestEscape(t *testing.T) {
+	for title, want := range map[string]string{
+		"Fix __init__.py and max_age": `Fix \_\_init__.py and max_age`,
+		"~a~ *b* &lt; &#27; & c":      `\~a\~ \*b\* \&lt; \&#27; & c`,
+		"# Park `_a_ <b>`":            "\\# Park `_a_ <b>`",
+		"> #1 again":                  `\> #1 again`,
+	} {
+		if got := escape(title); got != want {
+			t.Errorf("%s: got %s, want %s", title, got, want)
+		}
+	}
+}
+
+func TestABreakingTitleRequiresActionAndOnlyALoginIsMentioned(t *testing.T) {
+	s := story.New()
+	s.Author = "Kite"
+	s.Push("feat(dome)!: drop <old> shutters (#1)")
+	s.Push("fix: stop!: now (#2)")
+	h := s.History()
+	if got := New(h, h.Rows, Options{}).Markdown(); !strings.HasSuffix(got, "## Action required\n\n- feat(dome)!: drop \\<old> shutters (#1, Kite)\n") {
+		t.Errorf("got:\n%s", got)
+	}
+}

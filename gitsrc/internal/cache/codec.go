@@ -59,9 +59,10 @@ func (c *codec) merge(m *model.Merge, g *model.Graph) {
 	number(c, &m.Kind)
 	c.flag(&m.Rollup)
 	c.flag(&m.Shared)
+	c.flag(&m.ByLogin)
 	number(c, &m.Number)
 	number(c, &m.Time)
-	c.strings(&m.Title, &m.Author, &m.Branch, &m.Into, &m.URL, &m.Note, &m.FirstRelease)
+	c.strings(&m.Title, &m.Author, &m.FullName, &m.Branch, &m.Into, &m.URL, &m.Note, &m.FirstRelease)
 	if m.Commit < 0 || int(m.Commit) >= len(g.Commits) {
 		c.failed = true
 		return

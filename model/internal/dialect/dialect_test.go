@@ -16,6 +16,7 @@ var messages = []struct {
 	{"GitHub", "Merge pull request #12 from wren/fix/lease\n\nRenew leases\n", 2,
 		[]PR{{Number: 12, Login: "wren", Branch: "fix/lease", Title: "Renew leases", Forge: GitHub}}},
 	{"edited by hand", "Merge pull request #12 (through #13)", 2, []PR{{Number: 12, Forge: GitHub}}},
+	{"a quoted branch", "Merge pull request #12 from 'wf/lease'", 2, []PR{{Number: 12, Branch: "wf/lease", Forge: GitHub}}},
 	{"republished on one parent", "Merge pull request #12 from wren/lease\n\nRenew leases", 1,
 		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases"}}},
 	{"queue bot without a title", "Merge pull request #12 from wren/lease\n\nAuto commit by PR queue bot", 2,

@@ -27,8 +27,9 @@ func gitHubMerge(m message) []PR {
 		pr.Body = withoutCommitList(m.body)
 		return []PR{pr}
 	}
-	if pr.Login, pr.Branch, ok = strings.Cut(head, "/"); !ok {
-		pr.Login, pr.Branch = "", head
+	// Quotes are from git's own message, edited by hand, and hold only a branch.
+	if pr.Login, pr.Branch, ok = strings.Cut(head, "/"); !ok || head[0] == '\'' {
+		pr.Login, pr.Branch = "", strings.Trim(head, "'")
 	}
 	pr.Title, pr.Body = Split(m.body)
 	if strings.HasPrefix(pr.Title, "Automatic merge from submit-queue") || pr.Title == "Auto commit by PR queue bot" {
