@@ -92,10 +92,15 @@ func (c *corpus) findLabels() []knownName {
 	return d.names
 }
 
+// findAuthors gives an author a second key for their full name.
 func (c *corpus) findAuthors() []knownName {
 	d := distinct{seen: map[string]bool{}}
 	for row := range c.index.Merges {
-		d.add(c.index.Merges[row].Author, unquote)
+		m := &c.index.Merges[row]
+		if m.FullName != "" && !d.seen[m.Author] {
+			d.names = append(d.names, knownName{m.Author, unquote(text.Fold(m.FullName))})
+		}
+		d.add(m.Author, unquote)
 	}
 	return d.names
 }

@@ -36,7 +36,7 @@ type Result struct {
 	Hidden int
 	// OnlyCommits is true for a history without merges, whose commits are shown instead.
 	OnlyCommits bool
-	// Hints name the values that this history does not know.
+	// Hints say why there may be fewer rows than were meant.
 	Hints []string
 }
 
@@ -105,7 +105,7 @@ func (e *Engine) Search(ctx context.Context, h *model.History, q Query, byDate b
 		score int
 	}
 	merges, _ := h.Count()
-	result := Result{Ranked: len(words) > 0 && !byDate, OnlyCommits: merges == 0 && len(h.Rows) > 0, Hints: s.hints}
+	result := Result{Ranked: len(words) > 0 && !byDate, OnlyCommits: merges == 0 && len(h.Rows) > 0}
 	showDirect := result.OnlyCommits || q.showsDirect()
 	next := &narrowing{corpus: c, of: h.Rows, words: q.words()}
 	var hits []hit
@@ -121,6 +121,10 @@ func (e *Engine) Search(ctx context.Context, h *model.History, q Query, byDate b
 			result.Hidden++
 		}
 	}
+	if len(hits) == 0 {
+		s.explainWords(q)
+	}
+	result.Hints = s.hints
 	if result.Ranked {
 		slices.SortFunc(hits, func(a, b hit) int { return cmp.Or(b.score-a.score, int(a.row-b.row)) })
 	}

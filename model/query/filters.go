@@ -135,6 +135,9 @@ func where(test func(*model.Merge) bool) binder {
 func pathFilter(pattern string, _ time.Time) binder {
 	return func(s *search) predicate {
 		matches := s.corpus.pathsMatching(pattern)
+		if len(matches) > 0 && !slices.Contains(matches, true) {
+			s.suggestPath(pattern)
+		}
 		return func(row model.Row) bool {
 			return slices.ContainsFunc(s.PathsOf(row), func(id model.PathID) bool { return matches[id] })
 		}
@@ -194,6 +197,8 @@ func releaseFilter(value string, _ time.Time) binder {
 		}
 		if tags == nil {
 			s.suggest("release", value, all)
+		} else {
+			s.explainRelease(value, tags)
 		}
 		return func(row model.Row) bool { return slices.Contains(tags, s.Merges[row].FirstRelease) }
 	}

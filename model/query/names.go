@@ -1,13 +1,11 @@
 package query
 
 import (
-	"fmt"
 	"slices"
 	"strings"
 	"time"
 
 	"mergelog/model"
-	"mergelog/model/text"
 )
 
 // labelFilter matches labels of one family, or of any if family is empty.
@@ -66,31 +64,4 @@ func authorFilter(value string, _ time.Time) binder {
 		}
 		return func(row model.Row) bool { return slices.Contains(exact, s.Merges[row].Author) }
 	}
-}
-
-// suggest says that a value is unknown, and names the nearest known one.
-func (s *search) suggest(key, value string, known []string) {
-	hint := fmt.Sprintf("%s:%s is unknown here", key, quote(value))
-	best, least := "", len(value)/2+2
-	for _, name := range known {
-		folded := text.Fold(name)
-		distance := least
-		if strings.Contains(folded, value) {
-			distance = 1
-		} else if gap := len(folded) - len(value); -least < gap && gap < least && len(value) < 64 {
-			distance = text.Distance(value, folded)
-		}
-		if distance < least {
-			best, least = name, distance
-		}
-	}
-	switch {
-	case best != "":
-		hint += fmt.Sprintf("; did you mean %s:%s?", key, quote(best))
-	case len(known) == 0:
-		hint += fmt.Sprintf("; this history has no %ss", strings.Replace(key, "sig", "SIG", 1))
-	case key != "author" && key != "release":
-		hint += "; `mergelog labels` lists them all"
-	}
-	s.hints = append(s.hints, hint)
 }

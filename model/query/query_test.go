@@ -129,9 +129,44 @@ func TestBadValuesSayWhatIsAccepted(t *testing.T) {
 }
 
 func TestUnknownNamesSuggestTheNearest(t *testing.T) {
-	for input, want := range map[string]string{"sig:stroage": "sig:storage?", "author:wern": "author:wren?", "release:v1.7.1": "release:v1.7.0?"} {
+	for input, want := range map[string]string{
+		"sig:stroage": "sig:storage?", "author:wern": "author:wren?", "release:v1.7.1": "release:v1.7.0?",
+		"path:pkg/kublet": "path:pkg/kubelet?", "path:lease.go": "path:**/lease.go?", "auther:wren": "author:wren?", "sgi:node": "sig:node?",
+	} {
 		if r := run(t, history(), input); len(r.Rows) > 0 || len(r.Hints) != 1 || !strings.HasSuffix(r.Hints[0], "did you mean "+want) {
 			t.Errorf("%s: got %+v", input, r)
+		}
+	}
+}
+
+func TestAnAuthorIsFoundByFullName(t *testing.T) {
+	s := story.New()
+	s.Merge(1, "wf7/a", "Hers")
+	s.Author = "Kite Lark"
+	s.Merge(2, "finch/a", "His")
+	h := s.History()
+	for input, want := range map[string]int{`author:"wren finch"`: 1, "author:wren": 1, "author:finch": 2} {
+		if got := run(t, h, input).Rows; !reflect.DeepEqual(got, h.Numbered(want)) {
+			t.Errorf("%s: got rows %v, want #%d", input, got, want)
+		}
+	}
+}
+
+func TestHintsSayWhereARangeOrReleaseIs(t *testing.T) {
+	s := story.New()
+	s.Merge(1, "wren/a", "Early")
+	s.Tag("v1.0.0-rc.1")
+	s.Merge(2, "wren/b", "Late")
+	s.Tag("v1.0.0")
+	h := s.History()
+	h.Rows = h.Numbered(1)
+	for input, want := range map[string]string{
+		"release:1.0":         "release:1.0 has 1 merge outside main; use -r v1.0.0",
+		"release:v1.0.0-rc.1": "use -r A..v1.0.0-rc.1",
+		"v0.9..v1.0":          "a range goes after -r",
+	} {
+		if got := run(t, h, input).Hints; len(got) != 1 || !strings.HasSuffix(got[0], want) {
+			t.Errorf("%s: got %q", input, got)
 		}
 	}
 }

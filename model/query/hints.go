@@ -1,0 +1,99 @@
+package query
+
+import (
+	"fmt"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/text"
+)
+
+// suggest says that a value is unknown, and names the nearest known one.
+func (s *search) suggest(key, value string, known []string) {
+	hint := fmt.Sprintf("%s:%s is unknown here", key, quote(value))
+	switch best := nearest(value, known); {
+	case best != "":
+		hint += fmt.Sprintf("; did you mean %s:%s?", key, quote(best))
+	case len(known) == 0:
+		hint += fmt.Sprintf("; this history has no %ss", strings.Replace(key, "sig", "SIG", 1))
+	case key != "author" && key != "release":
+		hint += "; `mergelog labels` lists them all"
+	}
+	s.hints = append(s.hints, hint)
+}
+
+// nearest returns "" if nothing is near.
+func nearest(value string, known []string) string {
+	best, least := "", len(value)/2+2
+	for _, name := range known {
+		folded := text.Fold(name)
+		distance := least
+		if strings.Contains(folded, value) {
+			distance = 1
+		} else if gap := len(folded) - len(value); -least < gap && gap < least && len(value) < 64 {
+			distance = text.Distance(value, folded)
+		}
+		if distance < least {
+			best, least = name, distance
+		}
+	}
+	return best
+}
+
+// suggestPath offers a file of that name in any directory, or else the nearest
+// name in the directory that was given.
+func (s *search) suggestPath(pattern string) {
+	dir, name := path.Split(strings.Trim(pattern, "/"))
+	siblings, elsewhere := map[string]bool{}, false
+	for _, file := range s.corpus.paths() {
+		if rest, ok := strings.CutPrefix(file, dir); ok {
+			sibling, _, _ := strings.Cut(rest, "/")
+			siblings[sibling] = true
+			elsewhere = elsewhere || dir == "" && path.Base(file) == name
+		}
+	}
+	hint := "path:" + quote(pattern) + " matches no changed file"
+	if elsewhere {
+		hint += "; did you mean path:" + quote("**/"+name) + "?"
+	} else if best := nearest(name, slices.Sorted(maps.Keys(siblings))); best != "" && !strings.ContainsAny(name, "*?[{") {
+		hint += "; did you mean path:" + quote(dir+best) + "?"
+	}
+	s.hints = append(s.hints, hint)
+}
+
+// explainRelease says where the merges are that first shipped in the tags, if not all are in view.
+func (s *search) explainRelease(value string, tags []string) {
+	shipped, outside, newest := 0, 0, ""
+	for row := range s.Merges {
+		if m := &s.Merges[row]; !m.IsDirect() && slices.Contains(tags, m.FirstRelease) {
+			if shipped++; !s.Contains(model.Row(row)) {
+				if outside++; newest == "" {
+					newest = m.FirstRelease
+				}
+			}
+		}
+	}
+	if shipped == 0 {
+		s.hints = append(s.hints, fmt.Sprintf("release:%s is no merge's first release, for which a final one counts before a pre-release; use -r A..%s", quote(value), tags[len(tags)-1]))
+	} else if outside > 0 {
+		s.hints = append(s.hints, fmt.Sprintf("release:%s has %s outside %s; use -r %s", quote(value), text.Count(outside, "merge"), s.Range, newest))
+	}
+}
+
+// explainWords is for a query that found nothing: a word may have been meant as more than text.
+func (s *search) explainWords(q Query) {
+	for _, t := range q.terms {
+		if t.bind != nil || t.quoted || t.negated {
+			continue
+		}
+		key, value, _ := strings.Cut(t.word.text, ":")
+		if i := slices.IndexFunc(filters, func(f filter) bool { return text.Distance(key, f.key) == 1 }); i >= 0 && value != "" {
+			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; did you mean %s:%s?", t.raw, filters[i].key, value))
+		} else if from, to, _ := strings.Cut(t.raw, ".."); from != "" && to != "" && to[0] != '.' {
+			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; a range goes after -r", t.raw))
+		}
+	}
+}
