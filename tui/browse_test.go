@@ -51,6 +51,14 @@ func TestBatches(t *testing.T) {
 	d.press("esc", "/", "1724", "enter", "B").expect("not in a batch")
 }
 
+func TestOpeningABatchKeepsItsHeadingInView(t *testing.T) {
+	openDemo(t, Options{Query: "load balancer"}, 80, 12).press("B").expect("▾ batch of 4 · 2025-11-22").expectCursor("#1730")
+}
+
+func TestALongWarningIsShownWhole(t *testing.T) {
+	openDemo(t, Options{}, 80, 24).press("/", "since:2018-13").expect("is not understood", "today or yesterday").checkFrame()
+}
+
 func TestReadingTheTabs(t *testing.T) {
 	d := openDemo(t, Options{Query: "1717"}, 80, 40).expect("![About]")
 	d.press("enter").expect("[About]", "High sites need", "1 of 1 file under pkg/scheduler (OWNERS)", "!Special notes", "!Fixes #", "!<!--")

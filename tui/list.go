@@ -183,6 +183,10 @@ func (l *list) batchAction(act action) string {
 	}
 	l.settled = l.settled || len(l.items) > 0
 	l.arrange(was, l.cursor-l.top+1)
+	// What has opened above the cursor must not push the batch's heading out of view.
+	if heading := slices.IndexFunc(l.items, func(it item) bool { return it.kind == batchItem && l.history.BatchOf(it.row) == b }); heading >= 0 {
+		l.top = min(l.top, heading)
+	}
 	return message
 }
 

@@ -78,21 +78,42 @@ func (a *app) noticeRule(rule string) string {
 // hint is a key and a word for what it does.
 type hint struct{ key, does string }
 
+// warning is what the footer has to say in place of its keys, if anything.
+func (a *app) warning() string {
+	switch s := &a.search; {
+	case a.flash.warning:
+		return a.flash.text
+	case a.flash.text != "" || a.focus > onQuery || a.focus == onQuery && len(s.endings) > 1:
+	case s.problem != nil:
+		return s.problem.Error()
+	case len(a.list.Hints) > 0 && len(a.list.items) > 0 && !a.loading.busy:
+		return a.list.Hints[0]
+	}
+	return ""
+}
+
+// foot is the last two lines. A warning too long for one takes the rule's as well.
+func (a *app) foot(rule string) (above, last string) {
+	warning, width := text.Line(a.warning()), a.layout.width
+	if warning == "" {
+		return a.noticeRule(rule), cells.Cut(a.footer(), width)
+	}
+	line := func(s string) string { return cells.Cut(" "+a.theme.warning.on(s), width) }
+	if first := cells.Wrap(warning, width-1)[0]; first != warning && a.layout.height >= minRuledHeight {
+		return line(first), line(strings.TrimSpace(strings.TrimPrefix(warning, first)))
+	}
+	return a.noticeRule(rule), line(warning)
+}
+
 func (a *app) footer() string {
 	t, s := a.theme, &a.search
 	switch {
-	case a.flash.warning:
-		return " " + t.warning.on(text.Line(a.flash.text))
 	case a.flash.text != "":
 		return " " + text.Line(a.flash.text)
 	case a.focus == onQuery && len(s.endings) > 1:
 		at := (s.next - 1) % len(s.endings)
 		rest := slices.Concat(s.endings[at+1:], s.endings[:at])
 		return " " + t.accent.on(text.Line(s.endings[at])) + "  " + t.subtle.on(text.Line(strings.Join(rest[:min(len(rest), 30)], "  ")))
-	case s.problem != nil && a.focus <= onQuery:
-		return " " + t.warning.on(text.Line(s.problem.Error()))
-	case len(a.list.Hints) > 0 && len(a.list.items) > 0 && !a.loading.busy && a.focus <= onQuery:
-		return " " + t.warning.on(text.Line(a.list.Hints[0]))
 	}
 	// The last two hints are the way out, so others are dropped first.
 	hints := a.hints()

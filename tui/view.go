@@ -85,10 +85,11 @@ func (a *app) View() string {
 	if l.bodyTop() == 0 {
 		return strings.Join(body, "\n")
 	}
+	bottom, footer := a.foot(bottom)
 	if l.bodyTop() == 3 {
-		body = slices.Concat([]string{t.rule.on(top)}, body, []string{a.noticeRule(bottom)})
+		body = slices.Concat([]string{t.rule.on(top)}, body, []string{bottom})
 	}
-	frame := slices.Concat([]string{a.header(), a.queryLine()}, body, []string{cells.Cut(a.footer(), l.width)})
+	frame := slices.Concat([]string{a.header(), a.queryLine()}, body, []string{footer})
 	return strings.Join(frame, "\n")
 }
 
