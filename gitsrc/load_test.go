@@ -160,6 +160,8 @@ func TestRevisionsResolveAsInGit(t *testing.T) {
 	} {
 		expectError(t, r.Dir, Options{Range: spec}, spec, want)
 	}
+	r.Git("update-ref", "refs/remotes/origin/only/there", "HEAD")
+	expectError(t, r.Dir, Options{Range: "only/there"}, "did you mean origin/only/there?")
 	r.Git("branch", "v1.0.0")
 	expectIn(t, rows(load(t, r.Dir, Options{Range: "v1.0.0"})), "v1.0.0 is ambiguous: using refs/tags/v1.0.0")
 

@@ -158,6 +158,11 @@ func (r *resolver) name(name string) (model.Hash, error) {
 		return r.store.revParse(name)
 	}
 	if !hashDigits.MatchString(name) {
+		for _, ref := range r.named(remotePrefix) {
+			if strings.HasSuffix(ref, "/"+name) {
+				return model.Hash{}, fmt.Errorf("no local branch has that name; did you mean %s?", strings.TrimPrefix(ref, remotePrefix))
+			}
+		}
 		return model.Hash{}, errNoSuchRevision
 	}
 	var commits []model.Hash

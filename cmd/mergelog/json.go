@@ -64,6 +64,7 @@ type linkJSON struct {
 type fileJSON struct {
 	Path   string       `json:"path"`
 	Status model.Status `json:"status"`
+	Patch  string       `json:"patch,omitempty"`
 }
 
 type commitJSON struct {
@@ -127,7 +128,7 @@ func newMergeJSON(h *model.History, row model.Row) mergeJSON {
 func newDetailJSON(h *model.History, row model.Row, change model.Change) mergeJSON {
 	j := newMergeJSON(h, row)
 	for _, file := range change.Files {
-		j.Files = append(j.Files, fileJSON{file.Path, file.Status})
+		j.Files = append(j.Files, fileJSON{file.Path, file.Status, file.Patch})
 	}
 	for _, id := range h.Merges[row].Commits {
 		c := &h.Graph.Commits[id]

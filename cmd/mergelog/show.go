@@ -34,7 +34,7 @@ func (a *app) show(cmd *cobra.Command, args []string) error {
 	}
 	m := &h.Merges[rows[0]]
 	change, err := a.repo.Files(h.Index, m)
-	if a.diff && !a.json {
+	if a.diff {
 		change, err = a.repo.Diff(cmd.Context(), h.Index, m, nil)
 	}
 	if err != nil {
@@ -49,11 +49,14 @@ func (a *app) show(cmd *cobra.Command, args []string) error {
 	return a.printf("%s", describe(h, rows[0], change))
 }
 
-// find takes a name as a number, then a merge's id or an indexed commit, then any revision.
+// find takes a name as a number, then a merge's URL or id, or an indexed commit, then any revision.
 func (a *app) find(h *model.History, name string) ([]model.Row, error) {
 	number, notNumber := strconv.Atoi(strings.TrimLeft(name, "#!"))
 	if rows := h.Numbered(number); notNumber == nil && rows != nil {
 		return rows, nil
+	}
+	if strings.Contains(name, "://") {
+		return findURL(h, name)
 	}
 	if row := h.RowOf(name); row != model.NoRow && strings.Contains(name, ":") {
 		return []model.Row{row}, nil
@@ -69,6 +72,17 @@ func (a *app) find(h *model.History, name string) ([]model.Row, error) {
 		return rows, nil
 	}
 	return nil, errors.New("no merge in " + h.Range + " or a release branch brought in " + hash.Short() + "; name its branch with -r")
+}
+
+// findURL also takes the address of a pull request's tab or comment.
+func findURL(h *model.History, url string) ([]model.Row, error) {
+	for row := range h.Merges {
+		own := h.Merges[row].URL
+		if rest, ok := strings.CutPrefix(url, own); ok && own != "" && (rest == "" || strings.ContainsAny(rest[:1], "/?#")) {
+			return []model.Row{model.Row(row)}, nil
+		}
+	}
+	return nil, fmt.Errorf("no merged pull request is known at %s; give its number", url)
 }
 
 func describe(h *model.History, row model.Row, change model.Change) string {
