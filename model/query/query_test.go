@@ -131,7 +131,7 @@ func TestBadValuesSayWhatIsAccepted(t *testing.T) {
 func TestUnknownNamesSuggestTheNearest(t *testing.T) {
 	for input, want := range map[string]string{
 		"sig:stroage": "sig:storage?", "author:wern": "author:wren?", "release:v1.7.1": "release:v1.7.0?",
-		"path:pkg/kublet": "path:pkg/kubelet?", "path:lease.go": "path:**/lease.go?", "auther:wren": "author:wren?", "sgi:node": "sig:node?",
+		"path:pkg/kublet": "path:pkg/kubelet?", "path:lease.go": "path:**/lease.go?", "authr:wren": "author:wren?", "sgi:node": "sig:node?",
 	} {
 		if r := run(t, history(), input); len(r.Rows) > 0 || len(r.Hints) != 1 || !strings.HasSuffix(r.Hints[0], "did you mean "+want) {
 			t.Errorf("%s: got %+v", input, r)
