@@ -18,18 +18,18 @@ func (b *builder) nameAuthors() {
 	}
 	owners := b.ownerLogins(writers)
 	p := people{byEmail: tallies{}, byName: tallies{}, names: tallies{}, fullNames: tallies{}, spellings: map[string]string{}}
-	var seen []sighting
+	seen := map[sighting]int{}
 	for i, d := range b.drafts {
 		login, w := strings.ToLower(d.pr.Login), writers[i]
 		p.names.add(strings.ToLower(w.Email), w.Author)
 		inOwnRepository := owners[login] || strings.HasPrefix(d.Body, "Reverts "+d.pr.Login+"/")
-		if login == "" || inOwnRepository && !resembles(w, login) {
+		if login == "" || inOwnRepository && !(sighting{login, w.Author, w.Email}).resembles() {
 			continue
 		}
 		d.Author, d.ByLogin, p.spellings[login] = d.pr.Login, true, d.pr.Login
 		// A backport's commits are someone else's, and the merge commit is the merger's.
 		if len(w.Parents) < 2 && w != &b.commits[d.Commit] && !d.Has(model.CherryPickOf) {
-			seen = append(seen, sighting{d.Author, w})
+			seen[sighting{d.Author, w.Author, w.Email}]++
 		}
 	}
 	p.learn(seen)
@@ -54,30 +54,26 @@ type people struct {
 	spellings map[string]string
 }
 
-// sighting is a pull request from a login, and a commit by whoever wrote it.
-type sighting struct {
-	login  string
-	writer *model.Commit
-}
+// sighting is a pull request's login, with the name and email of whoever wrote it.
+type sighting struct{ login, name, email string }
 
 // learn gives a login to whoever wrote most of what came from it, so a team's
 // fork is nobody's. A login's only pull request may carry the commits of someone
 // known under another.
-func (p people) learn(seen []sighting) {
+func (p people) learn(seen map[sighting]int) {
 	names, emails, logins, totals := tallies{}, tallies{}, tallies{}, tally{}
-	for _, s := range seen {
-		names.add(s.login, s.writer.Author)
-		emails.add(s.login, s.writer.Email)
-		logins.add(s.writer.Author, s.login)
-		totals[s.login]++
+	for s, n := range seen {
+		names.of(s.login)[s.name] += n
+		emails.of(s.login)[s.email] += n
+		logins.of(s.name)[s.login] += n
+		totals[s.login] += n
 	}
-	for _, s := range seen {
-		w, total := s.writer, totals[s.login]
-		wroteMost := 2*max(names[s.login][w.Author], emails[s.login][w.Email]) > total
-		if wroteMost && (total > 1 || len(logins[w.Author]) == 1) || resembles(w, s.login) {
-			p.byEmail.add(strings.ToLower(w.Email), s.login)
-			p.byName.add(w.Author, s.login)
-			p.fullNames.add(s.login, w.Author)
+	for s, n := range seen {
+		wroteMost := 2*max(names[s.login][s.name], emails[s.login][s.email]) > totals[s.login]
+		if wroteMost && (totals[s.login] > 1 || len(logins[s.name]) == 1) || s.resembles() {
+			p.byEmail.of(strings.ToLower(s.email))[s.login] += n
+			p.byName.of(s.name)[s.login] += n
+			p.fullNames.of(s.login)[s.name] += n
 		}
 	}
 }
@@ -148,11 +144,11 @@ func (b *builder) ownerLogins(writers []*model.Commit) map[string]bool {
 	return owners
 }
 
-// resembles reports whether a login looks like the commit author's own, as it
+// resembles reports whether the login looks like the writer's own, as it
 // does in a personal repository.
-func resembles(c *model.Commit, login string) bool {
-	mailbox, _, _ := strings.Cut(c.Email, "@")
+func (s sighting) resembles() bool {
+	mailbox, _, _ := strings.Cut(s.email, "@")
 	mailbox = mailbox[strings.IndexByte(mailbox, '+')+1:]
-	squeeze := func(s string) string { return strings.Join(text.Words(text.Fold(s)), "") }
-	return squeeze(mailbox) == squeeze(login) || squeeze(c.Author) == squeeze(login)
+	squeeze := func(name string) string { return strings.Join(text.Words(text.Fold(name)), "") }
+	return squeeze(mailbox) == squeeze(s.login) || squeeze(s.name) == squeeze(s.login)
 }

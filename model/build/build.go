@@ -86,9 +86,11 @@ func (t tally) top() (name string, count int) {
 // tallies holds a tally for each key.
 type tallies map[string]tally
 
-func (t tallies) add(key, value string) {
+func (t tallies) of(key string) tally {
 	if t[key] == nil {
 		t[key] = tally{}
 	}
-	t[key][value]++
+	return t[key]
 }
+
+func (t tallies) add(key, value string) { t.of(key)[value]++ }

@@ -6,6 +6,7 @@ package label
 import (
 	"cmp"
 	"slices"
+	"sync"
 
 	"mergelog/model"
 	"mergelog/model/config"
@@ -60,8 +61,12 @@ func Assign(x *model.Index, in Input) *model.Index {
 		}
 	})
 
-	areas := learnAreas(x, in.Head, files, dirs, changes)
+	// The two write to different fields of the directories.
+	var areas *areas
+	var learning sync.WaitGroup
+	learning.Go(func() { areas = learnAreas(x, in.Head, files, dirs, changes) })
 	sigs := learnSIGs(x, in.Head, dirs, changes, labels)
+	learning.Wait()
 	parallel.Each(len(labels), func(row int) {
 		m := &x.Merges[row]
 		if m.Kind == model.Carrier {
