@@ -154,3 +154,9 @@ func TestBadSettingsNameTheirLine(t *testing.T) {
 		}
 	}
 }
+
+func TestTheTotalHasDirectCommitsWhenTheQueryDoes(t *testing.T) {
+	for input, want := range map[string]string{"is:any": " 294 rows", "is:ANY": " 294 rows", "is:Direct": " 1 of 294 rows", "-is:direct": " 293 merges"} {
+		openDemo(t, Options{Query: input}, 80, 24).expect(want)
+	}
+}

@@ -18,7 +18,7 @@ func (a *app) header() string {
 		total, noun := r.merges, "merge"
 		if r.OnlyCommits {
 			total, noun = len(h.Rows), "commit"
-		} else if slices.ContainsFunc(r.query.Values("is"), func(v string) bool { return v == "any" || v == "direct" }) {
+		} else if r.query.ShowsDirect() {
 			total, noun = len(h.Rows), "row"
 		}
 		if count = text.Count(total, noun); len(r.Rows) != total {

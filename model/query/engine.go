@@ -106,7 +106,7 @@ func (e *Engine) Search(ctx context.Context, h *model.History, q Query, byDate b
 	}
 	merges, _ := h.Count()
 	result := Result{Ranked: len(words) > 0 && !byDate, OnlyCommits: merges == 0 && len(h.Rows) > 0}
-	showDirect := result.OnlyCommits || q.showsDirect()
+	showDirect := result.OnlyCommits || q.ShowsDirect()
 	next := &narrowing{corpus: c, of: h.Rows, words: q.words()}
 	var hits []hit
 	for i, row := range rows {

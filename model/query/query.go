@@ -145,7 +145,8 @@ func (q Query) words() []word {
 	return words
 }
 
-func (q Query) showsDirect() bool {
+// ShowsDirect reports whether the query asks for the rows that are otherwise hidden.
+func (q Query) ShowsDirect() bool {
 	return slices.ContainsFunc(q.terms, func(t term) bool {
 		return t.key == "is" && !t.negated && slices.ContainsFunc(t.values, func(v string) bool {
 			return strings.EqualFold(v, "direct") || strings.EqualFold(v, "any")
