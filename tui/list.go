@@ -88,7 +88,7 @@ func (l *list) arrange(was item, offset int) {
 	l.items = make([]item, 0, len(l.Rows)+len(matches))
 	// Among a few scattered results, tags would outnumber the merges.
 	tags, tag := l.tags, 0
-	if l.Ranked || len(l.Rows) < l.merges && len(l.Rows) < 2*len(tags) {
+	if l.Ranked || len(l.Rows) < l.Merges && len(l.Rows) < 2*len(tags) {
 		tags = nil
 	}
 	for _, row := range l.Rows {

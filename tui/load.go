@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -14,7 +15,9 @@ type loading struct {
 	// span is the range on show, and wanted the one being read.
 	span, wanted string
 	// history is the newest snapshot; the list may still show an older one.
-	history  *model.History
+	history *model.History
+	// tags finds the snapshot's tags once, in whichever search first needs them.
+	tags     func() []tagMark
 	progress model.Progress
 	busy     bool
 }
@@ -37,6 +40,7 @@ func (a *app) snapshotArrived(h *model.History) tea.Cmd {
 		cursor, a.trail = toBest, nil
 	}
 	a.loading.history, a.loading.span, a.loading.busy = h, a.loading.wanted, h.Partial
+	a.loading.tags = sync.OnceValue(func() []tagMark { return tagMarks(h) })
 	engine := &a.search.engine
 	prepare := func() tea.Msg {
 		if !h.Partial {

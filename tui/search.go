@@ -44,7 +44,6 @@ type results struct {
 	query.Result
 	history *model.History
 	query   query.Query
-	merges  int
 	// tags are the releases that are rows of the range, newest first.
 	tags []tagMark
 }
@@ -90,12 +89,10 @@ func (a *app) runSearch(cursor cursorRule) tea.Cmd {
 	if h == nil {
 		return nil
 	}
-	engine, q, byDate := &s.engine, s.query, s.byDate
+	engine, q, byDate, tags := &s.engine, s.query, s.byDate, a.loading.tags
 	return s.job.start(func(ctx context.Context, send func(tea.Msg)) {
 		if result, err := engine.Search(ctx, h, q, byDate); err == nil {
-			r := results{Result: result, history: h, query: q, tags: tagMarks(h)}
-			r.merges, _ = h.Count()
-			send(r)
+			send(results{Result: result, history: h, query: q, tags: tags()})
 		}
 	})
 }

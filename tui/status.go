@@ -15,7 +15,7 @@ func (a *app) header() string {
 	left, count := " "+t.accent.on("mergelog"), ""
 	if h := r.history; h != nil {
 		left += "  " + t.bold.on(text.Line(h.Repo)) + "  " + text.Line(h.Range)
-		total, noun := r.merges, "merge"
+		total, noun := r.Merges, "merge"
 		if r.OnlyCommits {
 			total, noun = len(h.Rows), "commit"
 		} else if r.query.ShowsDirect() {

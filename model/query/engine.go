@@ -32,6 +32,8 @@ type narrowing struct {
 type Result struct {
 	Rows   []model.Row
 	Ranked bool
+	// Merges counts those in the range, matching or not.
+	Merges int
 	// Hidden counts the direct commits that match but were not asked for.
 	Hidden int
 	// OnlyCommits is true for a history without merges, whose commits are shown instead.
@@ -105,7 +107,7 @@ func (e *Engine) Search(ctx context.Context, h *model.History, q Query, byDate b
 		score int
 	}
 	merges, _ := h.Count()
-	result := Result{Ranked: len(words) > 0 && !byDate, OnlyCommits: merges == 0 && len(h.Rows) > 0}
+	result := Result{Ranked: len(words) > 0 && !byDate, Merges: merges, OnlyCommits: merges == 0 && len(h.Rows) > 0}
 	showDirect := result.OnlyCommits || q.ShowsDirect()
 	next := &narrowing{corpus: c, of: h.Rows, words: q.words()}
 	var hits []hit
