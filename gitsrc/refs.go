@@ -1,7 +1,6 @@
 package gitsrc
 
 import (
-	"maps"
 	"slices"
 	"strings"
 
@@ -56,9 +55,14 @@ func (s *state) readShallow(from storer.ShallowStorer) error {
 
 // named returns the refs under a prefix, sorted.
 func (s *state) named(prefix string) []string {
-	return slices.DeleteFunc(slices.Sorted(maps.Keys(s.refs)), func(name string) bool {
-		return !strings.HasPrefix(name, prefix) || s.targets[name] != ""
-	})
+	var names []string
+	for name := range s.refs {
+		if strings.HasPrefix(name, prefix) && s.targets[name] == "" {
+			names = append(names, name)
+		}
+	}
+	slices.Sort(names)
+	return names
 }
 
 // branchName returns "topic" for both refs/heads/topic and refs/remotes/origin/topic.

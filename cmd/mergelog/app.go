@@ -32,6 +32,7 @@ type app struct {
 	noteOptions                        notes.Options
 
 	out      *bufio.Writer
+	query    query.Query
 	settings config.Settings
 	repo     *gitsrc.Repo
 }
@@ -121,25 +122,23 @@ func (a *app) load(ctx context.Context) (*model.History, error) {
 	return h, nil
 }
 
-func parseQuery(args []string) (query.Query, error) {
-	q, err := query.Parse(strings.Join(args, " "), time.Now())
-	if err != nil {
-		return q, usageError{err}
+func (a *app) parseQuery(args []string) (err error) {
+	if a.query, err = query.Parse(strings.Join(args, " "), time.Now()); err != nil {
+		return usageError{err}
 	}
-	return q, nil
+	return nil
 }
 
 // search loads the history and runs the query that the arguments make.
 func (a *app) search(ctx context.Context, args []string) (*model.History, []model.Row, error) {
-	q, err := parseQuery(args)
-	if err != nil {
+	if err := a.parseQuery(args); err != nil {
 		return nil, nil, err
 	}
 	h, err := a.load(ctx)
 	if err != nil {
 		return nil, nil, err
 	}
-	result, err := new(query.Engine).Search(ctx, h, q, a.sort == "date")
+	result, err := new(query.Engine).Search(ctx, h, a.query, a.sort == "date")
 	for _, hint := range result.Hints {
 		warn(hint)
 	}

@@ -16,7 +16,7 @@ func (a *app) browse(cmd *cobra.Command, args []string) error {
 	if a.json || cmd.Flags().Changed("max-count") || !isTerminal(os.Stdout) || os.Getenv("TERM") == "dumb" {
 		return a.list(cmd, args)
 	}
-	if _, err := parseQuery(args); err != nil {
+	if err := a.parseQuery(args); err != nil {
 		return err
 	}
 	if err := a.open(); err != nil {

@@ -99,8 +99,7 @@ func (a *app) notes(cmd *cobra.Command, args []string) error {
 	if err != nil {
 		return err
 	}
-	// The query has just been found to parse.
-	a.noteOptions.Query, _ = parseQuery(args)
+	a.noteOptions.Query = a.query
 	draft := notes.New(h, rows, a.noteOptions)
 	if a.json {
 		warn(draft.Coverage())

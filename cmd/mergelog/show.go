@@ -33,9 +33,11 @@ func (a *app) show(cmd *cobra.Command, args []string) error {
 		warn(args[0] + " also names " + strings.Join(others, ", "))
 	}
 	m := &h.Merges[rows[0]]
-	change, err := a.repo.Files(h.Index, m)
+	var change model.Change
 	if a.diff {
 		change, err = a.repo.Diff(cmd.Context(), h.Index, m, nil)
+	} else {
+		change, err = a.repo.Files(h.Index, m)
 	}
 	if err != nil {
 		return err
