@@ -37,13 +37,7 @@ func (l *list) view(t *theme, width, height int, focused bool) []string {
 	c := l.columns(width, height)
 	for i := l.top; i < len(l.items) && len(lines) < height; i++ {
 		it := l.items[i]
-		add := func(line string) {
-			if line = cells.Fit(line, width-1); i == l.cursor {
-				lines = append(lines, t.selected(line, focused))
-			} else {
-				lines = append(lines, " "+line)
-			}
-		}
+		add := func(line string) { lines = append(lines, t.listLine(line, width, i == l.cursor, focused)) }
 		switch it.kind {
 		case tagItem:
 			add(l.tagLine(t, it, width-2))

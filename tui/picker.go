@@ -211,11 +211,7 @@ func (p *picker) view(t *theme, width, height int, loading bool) []string {
 		if o.note != "" {
 			line = cells.Spread(line, t.subtle.on(text.Line(o.note)), min(width-2, max(40, cells.Width(line+o.note)+2)))
 		}
-		if line = cells.Fit(line, width-1); top+i == p.cursor {
-			lines = append(lines, t.selected(line, true))
-		} else {
-			lines = append(lines, " "+line)
-		}
+		lines = append(lines, t.listLine(line, width, top+i == p.cursor, true))
 	}
 	return lines
 }

@@ -86,9 +86,13 @@ func (t *theme) highlight(s string, spans []query.Span, base paint) string {
 	return out.String() + base.on(s[done:])
 }
 
-// selected draws the line under the cursor. The glyph is for terminals without colour.
-func (t *theme) selected(line string, focused bool) string {
-	if focused {
+// listLine fits a line of a list beside the cursor's column. The glyph is for terminals without colour.
+func (t *theme) listLine(line string, width int, selected, focused bool) string {
+	line = cells.Fit(line, width-1)
+	switch {
+	case !selected:
+		return " " + line
+	case focused:
 		return t.selection.under(t.accent.on("▌") + line)
 	}
 	return t.subtle.on("▌") + line
