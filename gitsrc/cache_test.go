@@ -20,6 +20,7 @@ func everything(h *model.History) string {
 }
 
 func TestResultsAreTheSameWithAndWithoutTheCache(t *testing.T) {
+	t.Parallel()
 	origin := project(t)
 	r := origin.Clone("--depth=2", "--no-single-branch", "--filter=blob:none", "--no-checkout")
 	opts := Options{CacheDir: t.TempDir()}
@@ -64,6 +65,7 @@ func TestResultsAreTheSameWithAndWithoutTheCache(t *testing.T) {
 }
 
 func TestAfterAPullOnlyNewCommitsAreRead(t *testing.T) {
+	t.Parallel()
 	r, opts := project(t), Options{CacheDir: t.TempDir()}
 	load(t, r.Dir, opts)
 	r.Merge(5, "Pulled", "new", "x\n")
@@ -74,6 +76,7 @@ func TestAfterAPullOnlyNewCommitsAreRead(t *testing.T) {
 }
 
 func TestABadCacheCostsOnlySpeed(t *testing.T) {
+	t.Parallel()
 	r, opts := project(t), Options{CacheDir: t.TempDir()}
 	load(t, r.Dir, opts)
 	cache := r.At(opts.CacheDir)
@@ -88,6 +91,7 @@ func TestABadCacheCostsOnlySpeed(t *testing.T) {
 }
 
 func TestInstancesShareACache(t *testing.T) {
+	t.Parallel()
 	r, opts := project(t), Options{CacheDir: t.TempDir()}
 	var instances sync.WaitGroup
 	for i := range 8 {
@@ -107,6 +111,7 @@ func TestInstancesShareACache(t *testing.T) {
 }
 
 func TestObjectsThatArriveWithoutARefMovingAreNoticed(t *testing.T) {
+	t.Parallel()
 	r, opts := project(t).Clone("--filter=tree:0", "--no-checkout"), Options{CacheDir: t.TempDir()}
 	// The rules are part of the cache's key, so they must not be among what arrives.
 	r.Write(".mergelog.yaml", "")

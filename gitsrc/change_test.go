@@ -13,6 +13,7 @@ import (
 )
 
 func TestTheDiffTurnsTheFirstParentIntoTheMerge(t *testing.T) {
+	t.Parallel()
 	r := gittest.New(t)
 	var long []string
 	for i := range 60 {
@@ -54,6 +55,7 @@ func TestTheDiffTurnsTheFirstParentIntoTheMerge(t *testing.T) {
 }
 
 func TestFilesHaveStatusesAndCountsOrAReason(t *testing.T) {
+	t.Parallel()
 	r := gittest.New(t)
 	r.Commit("Start", "edited", "a\nb\n", "gone", "x\n")
 	r.Check(os.Remove(r.Path("gone")))

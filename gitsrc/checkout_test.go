@@ -180,6 +180,7 @@ func TestTheRemoteIsReadAsGitReadsIt(t *testing.T) {
 }
 
 func TestIncompleteClonesSayWhatIsMissing(t *testing.T) {
+	t.Parallel()
 	origin := project(t)
 	for flag, want := range map[string][]string{
 		"--depth=2":          {"#3 Close in rain [pkg/dome/rain.go] sig/node", "#2 Write a guide []", "git fetch --unshallow"},

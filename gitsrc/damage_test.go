@@ -35,6 +35,7 @@ func TestABrokenRefIsNeverTakenForAnOlderOne(t *testing.T) {
 }
 
 func TestDamageElsewhereLeavesOnlyThatOut(t *testing.T) {
+	t.Parallel()
 	r, opts := project(t), Options{CacheDir: t.TempDir()}
 	absent := strings.Repeat("1", 40) + "\n"
 	r.Write(".git/refs/remotes/origin/release-9", absent, ".git/refs/tags/v9.0.0", absent, ".git/refs/heads/release-8", r.Git("rev-parse", "HEAD^{tree}"))
@@ -93,6 +94,7 @@ func TestThereIsANoticeJustWhenGitShowsAnotherHistory(t *testing.T) {
 }
 
 func TestGitsShorthandsForRanges(t *testing.T) {
+	t.Parallel()
 	r := project(t)
 	r.Commit("Wait... then go (#5)", "go", "go\n")
 	for spec, want := range map[string]string{
@@ -133,6 +135,7 @@ func TestMessagesAreDecodedAsGitDecodesThem(t *testing.T) {
 }
 
 func TestWhatIsPastALimitIsLeftOutOrNamed(t *testing.T) {
+	t.Parallel()
 	r := project(t)
 	// A header that claims the size is enough.
 	var outsize bytes.Buffer

@@ -8,6 +8,7 @@ import (
 )
 
 func TestAnOpenRepositoryOutlivesGCFetchAndForcePush(t *testing.T) {
+	t.Parallel()
 	origin := project(t)
 	r := origin.Clone()
 	repo, err := Open(r.Dir)
@@ -51,6 +52,7 @@ func TestLooseObjectsAreFoundAfterTheyArePacked(t *testing.T) {
 }
 
 func TestDamageIsAnErrorThatNamesTheFile(t *testing.T) {
+	t.Parallel()
 	flip := func(at int) func(string) string {
 		return func(s string) string { return s[:at] + string([]byte{s[at] ^ 0xff}) + s[at+1:] }
 	}

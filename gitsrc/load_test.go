@@ -118,6 +118,7 @@ func TestSnapshotsGrowAndKeepTheirIDs(t *testing.T) {
 }
 
 func TestRangesMeanWhatTheyMeanToGit(t *testing.T) {
+	t.Parallel()
 	r := project(t)
 	r.Git("switch", "--create", "release-2.0", "v1.0.0")
 	r.Git("merge", "--no-ff", "--message=Merge branch 'main' into release-2.0", "main")
@@ -170,6 +171,7 @@ func TestRevisionsResolveAsInGit(t *testing.T) {
 }
 
 func TestMessagesAreDecodedAndBounded(t *testing.T) {
+	t.Parallel()
 	r := gittest.New(t)
 	r.Git("-c", "i18n.commitEncoding=ISO-8859-1", "commit", "--allow-empty", "--author=Ren\xe9e <r@example.com>", "--message=Caf\xe9 (#1)")
 	r.Commit("Two (#2)\n\none\r\ntwo\r\n")

@@ -11,6 +11,7 @@ import (
 )
 
 func TestSearchingFollowsEachKey(t *testing.T) {
+	t.Parallel()
 	d := openDemo(t, Options{}, 120, 30)
 	d.expect("293 merges", "1 direct hidden", "── v1.2.0 ──").expectCursor("#1735")
 	d.press("/", "trget", "space", "confgrbl").expect("3 of 293", "best first").expectCursor("#1720")

@@ -4,6 +4,7 @@ import (
 	"flag"
 	"regexp"
 	"strings"
+	"sync"
 	"testing"
 	"unicode/utf8"
 
@@ -36,7 +37,10 @@ func hostileSource() fakeSource {
 var ownStyles = regexp.MustCompile(`\x1b\[(?:;?(?:[0-49]|[349][0-7]|[34]8;5;\d+))*m`)
 
 // checkedLines holds the width of each line found safe. Most of a frame is the same as the last.
-var checkedLines = map[string]int{}
+var checkedLines = struct {
+	sync.Mutex
+	width map[string]int
+}{width: map[string]int{}}
 
 func (d *driver) checkFrame() {
 	d.t.Helper()
@@ -44,8 +48,10 @@ func (d *driver) checkFrame() {
 	if len(lines) > d.layout.height {
 		d.t.Fatalf("%d lines in a window of %d:\n%s", len(lines), d.layout.height, d.screen())
 	}
+	checkedLines.Lock()
+	defer checkedLines.Unlock()
 	for _, line := range lines {
-		if width, checked := checkedLines[line]; checked && width <= d.layout.width {
+		if width, checked := checkedLines.width[line]; checked && width <= d.layout.width {
 			continue
 		}
 		if cells.Width(line) > d.layout.width {
@@ -54,11 +60,12 @@ func (d *driver) checkFrame() {
 		if plain := ownStyles.ReplaceAllString(line, ""); strings.ContainsFunc(plain, text.Unsafe) || !utf8.ValidString(plain) {
 			d.t.Fatalf("a terminal would obey this line: %q", line)
 		}
-		checkedLines[line] = cells.Width(line)
+		checkedLines.width[line] = cells.Width(line)
 	}
 }
 
 func TestRandomKeysAndSizesKeepTheFrameInTheWindow(t *testing.T) {
+	t.Parallel()
 	names := []string{"enter", "enter", "esc", "esc", "tab", "]", "a", "sig:", "is:any", "租", "\u202e", `"`, "..", "1717", "delete"}
 	for _, b := range Bindings() {
 		names = append(names, strings.Fields(b.Keys)...)
@@ -81,7 +88,7 @@ func TestRandomKeysAndSizesKeepTheFrameInTheWindow(t *testing.T) {
 				d.send(keyMsg(names[rapid.Uint64().Draw(t, "key")*0x9e3779b97f4a7c15>>32%uint64(len(names))]))
 			}
 			// Some keys come before the answers to the last ones.
-			if d.checkFrame(); rapid.IntRange(0, 3).Draw(t, "hurry") < 3 {
+			if d.checkFrame(); rapid.IntRange(0, 3).Draw(t, "hurry") < 3 && d.running > 0 {
 				d.settle()
 				d.checkFrame()
 			}
@@ -90,6 +97,7 @@ func TestRandomKeysAndSizesKeepTheFrameInTheWindow(t *testing.T) {
 }
 
 func TestHostileTextKeepsThePanesAligned(t *testing.T) {
+	t.Parallel()
 	d := newDriver(t, hostileSource(), Options{}, 140, 40, termenv.ANSI256)
 	defer d.stop()
 	d.settle()

@@ -102,6 +102,7 @@ func openManyFiles(t *testing.T, width int, profile termenv.Profile) (*driver, *
 }
 
 func TestAHugeDiffComparesOnlyWhatIsNear(t *testing.T) {
+	t.Parallel()
 	d, compared := openManyFiles(t, 80, termenv.Ascii)
 	d.expectCursor("M f1.go +2 -1").expect("end of f1.go", "1/5,000")
 	d.press("G").expectCursor("f0.go +2 -1 (generated, folded)").expect("end of f4999.go", "!end of f0.go")

@@ -70,6 +70,7 @@ func TestEachActionIsDeclaredOnceAndNoDefaultKeyIsShadowed(t *testing.T) {
 }
 
 func TestKeysTypedAheadActOnTheResultsTheyWereMeantFor(t *testing.T) {
+	t.Parallel()
 	for want, keys := range map[string][]string{
 		"/1717": {"/1717", "enter", "enter", "y"},
 		"/1720": {"/trget confgrbl", "enter", "y"},

@@ -10,6 +10,7 @@ import (
 )
 
 func TestTheReadingPositionOutlivesLeavingTheReader(t *testing.T) {
+	t.Parallel()
 	for _, width := range []int{80, 120} {
 		for _, away := range [][]string{{"esc", "enter"}, {"?", "esc"}, {"t", "esc"}, {"s", "esc"}, {"f", "enter", "backspace"}, {"esc", "R", "enter"}} {
 			for _, tab := range []string{"m", "}"} {

@@ -9,6 +9,7 @@ import (
 	"net/http"
 	"net/http/httptest"
 	"net/url"
+	"os"
 	"reflect"
 	"regexp"
 	"slices"
@@ -23,6 +24,13 @@ import (
 )
 
 const secret = "made-up-token-0123"
+
+// Set once, so that tests can run side by side, and none sees a real token.
+func init() {
+	for _, variable := range []string{"GH_ENTERPRISE_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN"} {
+		_ = os.Setenv(variable, secret)
+	}
+}
 
 var allKinds = []string{"github", "gitlab", "gitea"}
 
@@ -56,9 +64,6 @@ func newStandIn(tb testing.TB, kind string, pulls int) *standIn {
 	}
 	s.Server = httptest.NewServer(s)
 	tb.Cleanup(s.Close)
-	for _, variable := range []string{"GH_ENTERPRISE_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN"} {
-		tb.Setenv(variable, secret)
-	}
 	return s
 }
 

@@ -24,6 +24,7 @@ func eachKind(t *testing.T, pulls int, test func(*testing.T, *standIn, *Store)) 
 }
 
 func TestALaterSyncReadsOnlyWhatChanged(t *testing.T) {
+	t.Parallel()
 	eachKind(t, 270, func(t *testing.T, s *standIn, store *Store) {
 		s.pulls[0].Login, s.pulls[1].Login = "", "tidy[bot]"
 		for i := range 230 {
@@ -57,6 +58,7 @@ func TestALaterSyncReadsOnlyWhatChanged(t *testing.T) {
 }
 
 func TestOddDatesNeitherHideChangesNorCostRequests(t *testing.T) {
+	t.Parallel()
 	eachKind(t, 300, func(t *testing.T, s *standIn, store *Store) {
 		for i := range s.pulls {
 			s.pulls[i].updated = s.clock
@@ -75,6 +77,7 @@ func TestOddDatesNeitherHideChangesNorCostRequests(t *testing.T) {
 }
 
 func TestAStoppedSyncGoesOnWhileTheForgeChanges(t *testing.T) {
+	t.Parallel()
 	eachKind(t, 400, func(t *testing.T, s *standIn, store *Store) {
 		for run := 1; ; run++ {
 			ctx, stop := context.WithCancel(t.Context())
@@ -107,6 +110,7 @@ func TestAStoppedSyncGoesOnWhileTheForgeChanges(t *testing.T) {
 }
 
 func TestReopenedPullRequestsHideNoOthers(t *testing.T) {
+	t.Parallel()
 	s := newStandIn(t, "gitea", 100)
 	s.trouble = func(_ int, _ http.ResponseWriter, r *http.Request) bool {
 		if query := r.URL.Query(); query.Get("page") == "3" && !query.Has("sort") {
@@ -118,6 +122,7 @@ func TestReopenedPullRequestsHideNoOthers(t *testing.T) {
 }
 
 func TestHeavyPagesAreHalvedAndGrowBack(t *testing.T) {
+	t.Parallel()
 	eachKind(t, 450, func(t *testing.T, s *standIn, store *Store) {
 		s.heaviest = 10
 		s.trouble = func(n int, _ http.ResponseWriter, _ *http.Request) bool {
@@ -164,6 +169,7 @@ func TestRateLimitsAreWaitedOut(t *testing.T) {
 }
 
 func TestFailuresGetOneLineWithTheRemedy(t *testing.T) {
+	t.Parallel()
 	elsewhere := httptest.NewServer(http.HandlerFunc(func(http.ResponseWriter, *http.Request) { t.Error("another host was asked") }))
 	defer elsewhere.Close()
 	onePage := `[{"number":1,"merged":true}]`
@@ -213,6 +219,7 @@ func TestFailuresGetOneLineWithTheRemedy(t *testing.T) {
 }
 
 func TestAnOutsizeReplyIsAskedForInParts(t *testing.T) {
+	t.Parallel()
 	s := newStandIn(t, "gitlab", 3)
 	s.trouble = func(n int, w http.ResponseWriter, r *http.Request) bool {
 		return r.FormValue("per_page") == "100" && answer(200, "[]"+strings.Repeat(" ", maxReply))(n, w, r)
@@ -221,6 +228,7 @@ func TestAnOutsizeReplyIsAskedForInParts(t *testing.T) {
 }
 
 func TestWhatGitHubWithholdsIsAskedForAgain(t *testing.T) {
+	t.Parallel()
 	s := newStandIn(t, "github", 400)
 	store := s.store(t)
 	for _, number := range []int{150, 3} {
@@ -237,6 +245,7 @@ func TestWhatGitHubWithholdsIsAskedForAgain(t *testing.T) {
 }
 
 func TestARefusedCursorStartsTheSyncOver(t *testing.T) {
+	t.Parallel()
 	s := newStandIn(t, "github", 150)
 	s.trouble = func(n int, w http.ResponseWriter, r *http.Request) bool {
 		return n == 3 && answer(200, `{"errors":[{"type":"INVALID_CURSOR_ARGUMENTS"}]}`)(n, w, r)
@@ -245,6 +254,7 @@ func TestARefusedCursorStartsTheSyncOver(t *testing.T) {
 }
 
 func TestOthersReadAndSyncMeanwhile(t *testing.T) {
+	t.Parallel()
 	s := newStandIn(t, "github", 400)
 	store, seen := s.store(t), 0
 	s.trouble = func(int, http.ResponseWriter, *http.Request) bool {
@@ -269,6 +279,7 @@ func TestOthersReadAndSyncMeanwhile(t *testing.T) {
 }
 
 func TestAStoreForgottenDuringASyncIsNotTakenForComplete(t *testing.T) {
+	t.Parallel()
 	s := newStandIn(t, "github", 300)
 	store := s.store(t)
 	s.trouble = func(n int, _ http.ResponseWriter, _ *http.Request) bool {

@@ -17,18 +17,37 @@ import (
 
 func init() { _ = flag.Set("rapid.seed", "1") }
 
-// plainScan reads every merge in full, with no prefilter, no memory and one core.
-func plainScan(h *model.History, q Query) (rows []model.Row) {
-	s := &search{History: h, corpus: newCorpus(h.Index, nil)}
-	for _, row := range h.Rows {
-		m := &h.Merges[row]
+// plainScanner reads every merge in full, with no prefilter, no memory of earlier queries and one core.
+type plainScanner struct {
+	*model.History
+	// titles and pieces are each row's text, folded.
+	titles []string
+	pieces [][]string
+}
+
+func newPlainScanner(h *model.History) plainScanner {
+	p := plainScanner{History: h}
+	for i := range h.Merges {
+		var pieces []string
+		for _, piece := range searchable(h.Index, &h.Merges[i]) {
+			pieces = append(pieces, text.Fold(piece))
+		}
+		p.titles, p.pieces = append(p.titles, text.Fold(h.Merges[i].Title)), append(p.pieces, pieces)
+	}
+	return p
+}
+
+func (p plainScanner) scan(q Query) (rows []model.Row) {
+	s := &search{History: p.History, corpus: newCorpus(p.Index, nil)}
+	for _, row := range p.Rows {
+		m := &p.Merges[row]
 		holds := func(t term) bool {
 			if t.bind != nil {
 				return t.bind(s)(row)
 			}
-			inTitle, _ := t.word.inTitle(text.Fold(m.Title))
-			return inTitle != noMatch || t.word.number == m.Number || slices.ContainsFunc(searchable(h.Index, m), func(piece string) bool {
-				return t.word.nextAtWordStart(text.Fold(piece), 0) >= 0
+			inTitle, _ := t.word.inTitle(p.titles[row])
+			return inTitle != noMatch || t.word.number == m.Number || slices.ContainsFunc(p.pieces[row], func(piece string) bool {
+				return t.word.nextAtWordStart(piece, 0) >= 0
 			})
 		}
 		if !m.IsDirect() && !slices.ContainsFunc(q.terms, func(t term) bool { return holds(t) == t.negated }) {
@@ -49,6 +68,7 @@ func TestTypingFindsWhatAPlainScanDoes(t *testing.T) {
 			s.Merge(n+1, "w/x", phrase.Draw(t, "title")+"\n\n"+phrase.Draw(t, "body")+[]string{"", "\n/sig node"}[n%2])
 		}
 		h := s.History()
+		plain := newPlainScanner(h)
 		var engine Engine
 		var typed []rune
 		for _, key := range rapid.SliceOfN(keys, 10, 30).Draw(t, "keys") {
@@ -64,8 +84,8 @@ func TestTypingFindsWhatAPlainScanDoes(t *testing.T) {
 			if !slices.Equal(got.Rows, fresh.Rows) {
 				t.Fatalf("%q: ranked %v after typing, and %v at once", string(typed), got.Rows, fresh.Rows)
 			}
-			if slices.Sort(got.Rows); !slices.Equal(got.Rows, plainScan(h, q)) {
-				t.Fatalf("%q: got %v, want %v", string(typed), got.Rows, plainScan(h, q))
+			if slices.Sort(got.Rows); !slices.Equal(got.Rows, plain.scan(q)) {
+				t.Fatalf("%q: got %v, want %v", string(typed), got.Rows, plain.scan(q))
 			}
 		}
 	})

@@ -87,7 +87,8 @@ func TestADamagedFileIsNotUsed(t *testing.T) {
 			flipped := append([]byte{}, data...)
 			flipped[at] ^= 1
 			for _, damaged := range [][]byte{flipped, data[:at]} {
-				if err := os.WriteFile(file, damaged, 0o600); err != nil || Read(dir, "repo") != nil {
+				// Some file systems flush a file that is emptied and written again, but not a new one.
+				if err := errors.Join(os.Remove(file), os.WriteFile(file, damaged, 0o600)); err != nil || Read(dir, "repo") != nil {
 					t.Fatalf("damage at byte %d of %s went unnoticed: %v", at, file, err)
 				}
 			}

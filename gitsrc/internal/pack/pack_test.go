@@ -50,8 +50,11 @@ func open(r *gittest.Repo) *Store {
 }
 
 func TestEveryObjectReadsAsInGitAndGoGit(t *testing.T) {
+	t.Parallel()
+	r := packed(t, 25, 4000)
+	all, want := hashes(r), r.Pipe("", "cat-file", "--batch-all-objects", "--batch")
 	for name, config := range map[string]string{"offset deltas": "repack.useDeltaBaseOffset=true", "ref deltas": "repack.useDeltaBaseOffset=false", "64-bit offsets": "x.y=z"} {
-		r := packed(t, 25, 4000, "-c", config)
+		r.Git("-c", config, "repack", "-adf")
 		if name == "64-bit offsets" {
 			pack, _ := r.Read(".git/objects/pack/*.pack")
 			r.Check(os.Remove(r.Path(strings.TrimSuffix(pack, "pack") + "idx")))
@@ -60,33 +63,38 @@ func TestEveryObjectReadsAsInGitAndGoGit(t *testing.T) {
 		if !strings.Contains(r.Git("verify-pack", "--stat-only", r.Path(first(r.Read(".git/objects/pack/*.idx")))), "chain length = 2") {
 			t.Fatalf("%s: git made no chain of deltas", name)
 		}
-		want := r.Pipe("", "cat-file", "--batch-all-objects", "--batch")
 		goGit := filesystem.NewStorage(osfs.New(r.Path(".git")), gitcache.NewObjectLRUDefault())
+		theirs := batch(r, all, func(h model.Hash) (plumbing.ObjectType, []byte, error) {
+			object, err := goGit.EncodedObject(plumbing.AnyObject, plumbing.Hash(h))
+			r.Check(err)
+			content, err := object.Reader()
+			r.Check(err)
+			data := make([]byte, object.Size())
+			_, err = io.ReadFull(content, data)
+			return object.Type(), data, err
+		})
 		// The caches hold nothing, some objects while wrapping round, and all of them.
 		for _, cacheSize := range []int{64, 100 << 10, 16 << 20} {
-			var got bytes.Buffer
 			reader := open(r).NewReader(cacheSize)
-			for _, h := range hashes(r) {
-				kind, data, err := reader.Read(h)
-				r.Check(err)
-				fmt.Fprintf(&got, "%s %s %d\n%s\n", h, kind, len(data), data)
-
-				object, err := goGit.EncodedObject(kind, plumbing.Hash(h))
-				r.Check(err)
-				content, err := object.Reader()
-				r.Check(err)
-				if theirs, _ := io.ReadAll(content); !bytes.Equal(data, theirs) {
-					t.Errorf("%s: %s differs from go-git's", name, h)
-				}
-			}
-			if got.String() != want {
-				t.Errorf("%s, a cache of %d bytes: the objects differ from git's", name, cacheSize)
+			if got := batch(r, all, reader.Read); got != want || got != theirs {
+				t.Errorf("%s, a cache of %d bytes: as in git %t, as in go-git %t", name, cacheSize, got == want, got == theirs)
 			}
 			if _, _, err := reader.Read(model.Hash{1}); !errors.Is(err, plumbing.ErrObjectNotFound) {
 				t.Errorf("an absent object gave %v", err)
 			}
 		}
 	}
+}
+
+// batch lists objects as git cat-file --batch does.
+func batch(r *gittest.Repo, all []model.Hash, read func(model.Hash) (plumbing.ObjectType, []byte, error)) string {
+	var out strings.Builder
+	for _, h := range all {
+		kind, data, err := read(h)
+		r.Check(err)
+		fmt.Fprintf(&out, "%s %s %d\n%s\n", h, kind, len(data), data)
+	}
+	return out.String()
 }
 
 func first(name, _ string) string { return name }
@@ -111,6 +119,7 @@ func readAll(idx, data []byte, all []model.Hash, each func(model.Hash, plumbing.
 }
 
 func TestEveryDamagedByteIsReported(t *testing.T) {
+	t.Parallel()
 	r := packed(t, 4, 16)
 	_, idx := r.Read(".git/objects/pack/*.idx")
 	_, pack := r.Read(".git/objects/pack/*.pack")

@@ -19,6 +19,8 @@ const (
 	// maxDeltaDepth is above the 4,095 that git allows itself.
 	maxDeltaDepth = 10_000
 	releaseEvery  = 1 << 12
+	// cachePerPacked is the most bytes of cache that a byte of pack is worth.
+	cachePerPacked = 64
 )
 
 // ErrTooLarge is for an object over MaxObject.
@@ -38,8 +40,15 @@ type Reader struct {
 	inflated int
 }
 
-// NewReader returns a Reader that keeps up to cacheSize bytes of delta bases.
+// NewReader returns a Reader that keeps up to cacheSize bytes of delta bases, and less where the packs are small.
 func (s *Store) NewReader(cacheSize int) *Reader {
+	packed := 1 << 10
+	for _, f := range s.current.Load().all {
+		packed += len(f.data)
+	}
+	if packed < cacheSize/cachePerPacked {
+		cacheSize = packed * cachePerPacked
+	}
 	return &Reader{store: s, cache: newCache(cacheSize), found: make([]location, cacheSize>>11+1)}
 }
 
