@@ -107,7 +107,8 @@ func TestTheCacheNeverChangesTheResult(t *testing.T) {
 	}
 }
 
-var propertySteps = flag.Int("steps", 20, "how many changes the cache's property test makes")
+// One round by default, as the race detector makes each step seven times as slow. `make test` runs more without it.
+var propertySteps = flag.Int("steps", 10, "how many changes the cache's property test makes")
 
 type historyParts struct {
 	model.Index

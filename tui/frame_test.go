@@ -17,7 +17,8 @@ import (
 	"mergelog/tui/internal/cells"
 )
 
-func init() { _ = flag.Set("rapid.seed", "1") }
+// Each of two colour profiles gets these runs.
+func init() { _, _ = flag.Set("rapid.seed", "1"), flag.Set("rapid.checks", "50") }
 
 const hostile = "\x1b]0;title\a\x1b[2J\x1b[5m\u009b\u202e\r&#27;[2J&#x1B;c&#27 &#8238;\t租约 👩‍🔬 e\u0301 "
 
@@ -66,6 +67,15 @@ func (d *driver) checkFrame() {
 
 func TestRandomKeysAndSizesKeepTheFrameInTheWindow(t *testing.T) {
 	t.Parallel()
+	for _, profile := range []termenv.Profile{termenv.Ascii, termenv.ANSI256} {
+		t.Run(profile.Name(), func(t *testing.T) {
+			t.Parallel()
+			pressRandomKeys(t, profile)
+		})
+	}
+}
+
+func pressRandomKeys(t *testing.T, profile termenv.Profile) {
 	names := []string{"enter", "enter", "esc", "esc", "tab", "]", "a", "sig:", "is:any", "租", "\u202e", `"`, "..", "1717", "delete"}
 	for _, b := range Bindings() {
 		names = append(names, strings.Fields(b.Keys)...)
@@ -74,7 +84,6 @@ func TestRandomKeysAndSizesKeepTheFrameInTheWindow(t *testing.T) {
 	sources := []Source{demoSource(t), hostileSource(), hostileSource(), sourceOf(historyOf("Wren"))}
 	rapid.Check(t, func(t *rapid.T) {
 		source := sources[rapid.IntRange(0, len(sources)-1).Draw(t, "source")]
-		profile := rapid.SampledFrom([]termenv.Profile{termenv.Ascii, termenv.ANSI256}).Draw(t, "profile")
 		d := newDriver(t, source, Options{}, size.Draw(t, "width"), size.Draw(t, "height"), profile)
 		defer d.stop()
 		for range 80 {
@@ -84,8 +93,8 @@ func TestRandomKeysAndSizesKeepTheFrameInTheWindow(t *testing.T) {
 			case 9:
 				d.send(tea.MouseMsg{X: size.Draw(t, "x"), Y: size.Draw(t, "y"), Button: tea.MouseButton(rapid.IntRange(1, 5).Draw(t, "button"))})
 			default:
-				// A plain draw would favour the first few names.
-				d.send(keyMsg(names[rapid.Uint64().Draw(t, "key")*0x9e3779b97f4a7c15>>32%uint64(len(names))]))
+				// A plain draw would favour the first few names, and be the same for both profiles.
+				d.send(keyMsg(names[(rapid.Uint64().Draw(t, "key")+uint64(profile))*0x9e3779b97f4a7c15>>32%uint64(len(names))]))
 			}
 			// Some keys come before the answers to the last ones.
 			if d.checkFrame(); rapid.IntRange(0, 3).Draw(t, "hurry") < 3 && d.running > 0 {

@@ -294,6 +294,7 @@ func (s *standIn) gitHub(w http.ResponseWriter, r *http.Request) any {
 	var request gitHubRequest
 	_ = json.NewDecoder(r.Body).Decode(&request)
 	v, byUpdate := request.Variables, strings.Contains(request.Query, "UPDATED_AT")
+	v.First = min(v.First, s.largest)
 	switch {
 	case v.Owner+"/"+v.Name != "acme/kite":
 		return object{"data": object{"repository": nil}, "errors": []object{{"type": "NOT_FOUND"}}}

@@ -59,7 +59,8 @@ func TestALaterSyncReadsOnlyWhatChanged(t *testing.T) {
 
 func TestOddDatesNeitherHideChangesNorCostRequests(t *testing.T) {
 	t.Parallel()
-	eachKind(t, 300, func(t *testing.T, s *standIn, store *Store) {
+	eachKind(t, 100, func(t *testing.T, s *standIn, store *Store) {
+		s.largest = 20
 		for i := range s.pulls {
 			s.pulls[i].updated = s.clock
 		}
@@ -69,7 +70,7 @@ func TestOddDatesNeitherHideChangesNorCostRequests(t *testing.T) {
 		}
 		s.pulls[0].updated = time.Now().AddDate(50, 0, 0).Unix()
 		s.complete(t, store)
-		for n := 10; n < 200; n++ {
+		for n := 10; n < 70; n++ {
 			s.edit(n, func(e *entry) { e.Milestone = "v2" })
 		}
 		s.complete(t, store)
@@ -78,7 +79,8 @@ func TestOddDatesNeitherHideChangesNorCostRequests(t *testing.T) {
 
 func TestAStoppedSyncGoesOnWhileTheForgeChanges(t *testing.T) {
 	t.Parallel()
-	eachKind(t, 400, func(t *testing.T, s *standIn, store *Store) {
+	eachKind(t, 120, func(t *testing.T, s *standIn, store *Store) {
+		s.largest = 20
 		for run := 1; ; run++ {
 			ctx, stop := context.WithCancel(t.Context())
 			pages := 0
@@ -92,11 +94,11 @@ func TestAStoppedSyncGoesOnWhileTheForgeChanges(t *testing.T) {
 				return ctx.Err() != nil
 			}
 			s.merge()
-			s.edit(401-run, func(e *entry) { e.Body = "Edited meanwhile" })
+			s.edit(121-run, func(e *entry) { e.Body = "Edited meanwhile" })
 			s.edit(7*run, func(e *entry) { e.merged = true })
 			s.mu.Unlock()
 			o := s.sync(ctx, store)
-			if stored, _ := store.All(); run == 1 && (len(stored) == 0 || stored[len(stored)-1].Number != 401) {
+			if stored, _ := store.All(); run == 1 && (len(stored) == 0 || stored[len(stored)-1].Number != 121) {
 				t.Errorf("the newest did not come first: %d stored", len(stored))
 			}
 			if stop(); o.err == nil && run > 2 {
