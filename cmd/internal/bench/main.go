@@ -57,22 +57,20 @@ func run(args []string) error {
 func (b *bench) history(repo string) {
 	mergelog := b.mergelog
 	cold := b.command(repo, mergelog, "list", "sig:node", "--no-cache")
+	// A child's peak memory starts from its parent's, so these come before the terminals and histories that grow this program.
+	small, large := b.generate(30_000), b.generate(300_000)
+	times := b.alternate(runs, b.command(small, mergelog, "list", "sig:node", "--no-cache"), b.command(large, mergelog, "list", "sig:node", "--no-cache"))
+	memory := cold().megabytes
+	browsing, idle := b.browse(repo)
+
 	b.pair("First rows on screen, no cache", b.firstRows(repo), "tig --first-parent", b.tigFirstRows(repo), "≤ 0.33×")
 	b.pair("`list sig:node --no-cache`", cold, "git log --first-parent -m --name-only --no-renames",
 		b.command(repo, "git", "log", "--first-parent", "-m", "--name-only", "--no-renames"), "≤ 0.8×")
 	b.pair("`list sig:node`, cached", b.command(repo, mergelog, "list", "sig:node"), "git log --first-parent",
 		b.command(repo, "git", "log", "--first-parent"), "≤ 0.2×")
 	b.changes(repo)
-	memory := cold().megabytes
-	browsing, idle := b.browse(repo)
-
-	small, large := b.generate(30_000), b.generate(300_000)
-	times := b.alternate(3, b.command(small, mergelog, "list", "sig:node", "--no-cache"), b.command(large, mergelog, "list", "sig:node", "--no-cache"))
 	starts := b.alternate(runs, b.firstRows(small), b.firstRows(large))
-
 	b.shapes()
-
-	// A child's peak memory starts from its parent's, so the history is loaded here only after those runs.
 	median, worst, fzf := b.keystrokes(repo, gitsrc.Options{})
 	b.row("One keystroke of search", "median "+ms(median)+", worst "+ms(worst), fzf, "", "≤ 16 ms, ≤ 50 ms")
 	b.synced(repo)
