@@ -221,6 +221,9 @@ func (l *loader) cloneNotices() (notices []string) {
 	if l.skippedPack != nil {
 		notices = append(notices, fmt.Sprintf("a pack is left out: %v", l.skippedPack))
 	}
+	if l.storeErr != nil {
+		notices = append(notices, fmt.Sprintf("what was synced is left out: %v", l.storeErr))
+	}
 	if l.Unread != nil {
 		notices = append(notices, fmt.Sprintf("links may be missing, because git's config could not be read: %v", l.Unread))
 	}

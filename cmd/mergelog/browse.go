@@ -44,7 +44,8 @@ func (a *app) runBrowser(opts tui.Options) error {
 		from = forgeSource{s, a}
 	}
 	err := tui.Run(from, opts)
-	if h := s.shown.Load(); h != nil && err == nil {
+	// Someone who came to blame a file has not been shown what is new.
+	if h := s.shown.Load(); h != nil && err == nil && a.blameTarget == "" {
 		if err := a.saveVisit(h.Visit(time.Now().Unix())); err != nil {
 			warn("warning: the mark for is:new was not saved: " + err.Error())
 		} else if unread != nil {

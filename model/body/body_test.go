@@ -15,6 +15,10 @@ var noteCases = []struct {
 }{
 	{"'''release-note\nLeases renew.\n'''", "Leases renew.", false},
 	{"'''release-notes\nLeases renew.\nAlways.\n'''\nThanks", "Leases renew.\nAlways.", false},
+	{"'''release-note:bug\nLeases renew.\n'''", "Leases renew.", false},
+	{"'''release-note:breaking-change\nLeases end.\n'''", "Leases end.", true},
+	{"changelog: skip", "", false},
+	{"<details>\n<summary>sky/lens</summary>\n\nBREAKING CHANGE: Theirs.\n</details>\n\nchangelog: Ours.", "Ours.", false},
 	{"'''release-note Leases renew.'''", "Leases renew.", false},
 	{"'''release-note\nLeases renew.", "Leases renew.", false},
 	{"**Release note**:\n<!-- a hint -->\n'''\nLeases renew.\n'''", "Leases renew.", false},

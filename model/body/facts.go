@@ -32,10 +32,18 @@ func Read(body string) Facts {
 	underNoteHeading := false
 	var trailers []*trailer
 	var open *trailer
+	// Dependency bots fold other projects' changelogs into <details>.
+	folds := 0
 	for b := range blocks(body) {
 		line := strings.TrimSpace(b.text)
+		if !b.fenced && strings.HasPrefix(line, "<details") {
+			folds++
+		}
+		if folds > 0 && strings.HasSuffix(line, "</details>") {
+			folds--
+		}
 		if open == nil || b.fenced || !open.extend(line) {
-			if open = startTrailer(line); open != nil {
+			if open = startTrailer(line); open != nil && folds == 0 {
 				trailers = append(trailers, open)
 			}
 		}

@@ -11,6 +11,10 @@ import (
 func fencedNote(b block, underHeading bool) (note string, flagged, ok bool) {
 	for _, tag := range []string{"release-note-action-required", "release-notes", "release-note", "release note"} {
 		if hasPrefixFold(b.info, tag) {
+			// HashiCorp's fences name a kind, as in release-note:bug.
+			if kind, typed := strings.CutPrefix(b.info[len(tag):], ":"); typed && !strings.Contains(kind, " ") && strings.TrimSpace(b.code) != "" {
+				return b.code, strings.HasPrefix(kind, "breaking"), true
+			}
 			note = strings.TrimLeft(b.info[len(tag):], ":- ") + "\n" + b.code
 			return note, strings.HasSuffix(tag, "required"), true
 		}
@@ -74,7 +78,7 @@ func isNone(note string) bool {
 		return !strings.ContainsFunc(note, func(r rune) bool { return r > 0x2e7f })
 	}
 	switch strings.TrimPrefix(word, "releasenote") {
-	case "", "none", "na", "no", "nonenone", "tbd", "todo":
+	case "", "none", "na", "no", "nonenone", "tbd", "todo", "skip":
 		return true
 	}
 	return false

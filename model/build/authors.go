@@ -109,7 +109,8 @@ func (b *builder) sight(d *draft, directory *people.Directory) people.Sighting {
 		who := signature(&b.commits[id])
 		if i := slices.IndexFunc(writers, func(w writer) bool { return directory.Same(w.Signature, who) }); i >= 0 {
 			writers[i].commits++
-		} else if len(writers) < maxWriters {
+		} else if len(writers) < maxWriters && (writers == nil || !people.IsBot(who.Name)) {
+			// A robot that tidies someone's branch is none of its writers.
 			writers = append(writers, writer{who, 1})
 		}
 	}

@@ -38,6 +38,15 @@ func TestOnePersonIsOneAuthor(t *testing.T) {
 	expectRows(t, s.History(), author, "8 ona-v", "7 ona-v", "6 Kite Lark", "5 Kite Lark", "4 wrenf", "3 wrenf", "2 wrenf", "1 wrenf")
 }
 
+func TestARobotThatTidiesABranchIsNotItsAuthor(t *testing.T) {
+	s := atHome()
+	side := as(s, "Wren Finch").Commit("Written", s.Head)
+	side = as(s, "tidy[bot]").Commit("Tidied", side)
+	side = s.Commit("Tidied again", side)
+	as(s, "The Merger").Push("Merge pull request #1 from sky/a\n\nPark", side)
+	expectRows(t, s.History(), author, "1 Wren Finch")
+}
+
 func TestAnOrganisationIsNoPerson(t *testing.T) {
 	s := atHome()
 	as(s, "Wren Finch").Merge(1, "aviary/a", "From a team's fork")

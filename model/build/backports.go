@@ -190,7 +190,10 @@ func (m *matcher) linkTitles() {
 		}
 		b := &m.Merges[row]
 		for _, n := range numbersOf(b) {
-			linkOnly(byNumber[n])
+			// A title of its own may cite a change that it only has to do with.
+			linkOnly(slices.DeleteFunc(slices.Clone(byNumber[n]), func(s model.Row) bool {
+				return n != b.Number && areApart(m.Index, row, s) && wordsOf(&m.Merges[s]) != wordsOf(b)
+			}))
 		}
 		if !b.Has(model.CherryPickOf) && title.IsForBranch(b.Title) {
 			// A branch may have the code in other files, but a title as short as "Update docs" needs one in common.

@@ -2,6 +2,7 @@ package build_test
 
 import (
 	"slices"
+	"strconv"
 	"strings"
 	"testing"
 
@@ -82,6 +83,9 @@ func TestEachForgesRevert(t *testing.T) {
 		"Azure DevOps":    func(s *story.Story, _ string) { s.Push("Merged PR 2: Undo\n\nReverts !1") },
 		"Bitbucket":       func(s *story.Story, _ string) { s.Push("Merged in revert-pr-1 (pull request #2)\n\nUndo") },
 		"by title":        func(s *story.Story, _ string) { s.Push("revert: feat: park the dome (#2)") },
+		"under a type":    func(s *story.Story, _ string) { s.Push(`chore(dome): revert "feat: park the dome (#1)" (#2)`) },
+		"under an area":   func(s *story.Story, _ string) { s.Push(`[Dome] Revert "feat: park the dome" (#2)`) },
+		"backed out":      func(s *story.Story, _ string) { s.Push(`Back out "feat: park the dome" (#2)`) },
 		"by Refs": func(s *story.Story, hash string) {
 			s.Push("revert(dome): leave it open (#2)\n\nRefs: 1234567, " + hash[:7])
 		},
@@ -90,6 +94,15 @@ func TestEachForgesRevert(t *testing.T) {
 		revert(s, s.Push("feat: park the dome (#1)").String())
 		t.Run(name, func(t *testing.T) { expectLinks(t, s.History(), "2 reverts #1", "1 reverted by #2") })
 	}
+}
+
+func TestARevertThatItsOwnMergeTakesBackIsNone(t *testing.T) {
+	s := story.New()
+	undo := "Revert \"Park (#1)\"\n\nThis reverts commit " + s.Push("Park (#1)").String() + "."
+	s.Push("Slew (#2)\n\n* " + undo + "\n\n* Revert \"Revert \"Park (#1)\"\"")
+	s.Push("Merge pull request #3 from wren/a\n\nStop", s.Commit(`Reapply "Park (#1)"`, s.Commit(undo, s.Head)))
+	s.Push("Wait (#4)\n\n* Reapply \"Park (#1)\"\n\n* " + undo)
+	expectLinks(t, s.History(), "4 reverts #1", "3", "2", "1 reverted by #4")
 }
 
 func TestAPartialRevertDoesNotUndoTheWhole(t *testing.T) {
@@ -131,10 +144,38 @@ func TestTheProjectsOwnTags(t *testing.T) {
 	}
 }
 
+func TestTagsThatMislead(t *testing.T) {
+	// Each word is a commit with its tags, and a number after "@" is how many days late one was made.
+	for history, want := range map[string]string{
+		"v0.50.0+v2.50.0 v0.51.0+v2.51.0 v0.52.0+v2.52.0": "v2.50.0 v2.51.0 v2.52.0",
+		"v0.8.0 v0.9.0+v1.0.0 v1.1.0":                     "v0.8.0 v0.9.0 v1.1.0",
+		"v1.0.0 orrery-0.5.0 v1.1.0 orrery-0.6.0 v1.2.0":  "v1.0.0 v1.1.0 v1.1.0 v1.2.0 v1.2.0",
+		"v1.2.0 v1+v1.3+v1.3.0@1":                         "v1.2.0 v1.3.0",
+		"v1.0.0@9 v1.1.0@8 v1.2.0":                        "v1.0.0 v1.1.0 v1.2.0",
+	} {
+		s := atHome()
+		for tags := range strings.FieldsSeq(history) {
+			s.Push("Work")
+			for tag := range strings.SplitSeq(tags, "+") {
+				name, late, _ := strings.Cut(tag, "@")
+				days, _ := strconv.ParseInt(late, 10, 64)
+				s.Build.Tags = append(s.Build.Tags, model.Tag{Name: name, Commit: s.Head, Time: s.Record(s.Head).Committed + days*24*60*60})
+			}
+		}
+		var got []string
+		for _, m := range slices.Backward(s.History().Merges) {
+			got = append(got, m.FirstRelease)
+		}
+		if strings.Join(got[1:], " ") != want {
+			t.Errorf("%s: got %q", history, got[1:])
+		}
+	}
+}
+
 func TestClosingWordsInTitlesAndCommits(t *testing.T) {
 	s := atHome()
 	s.Push("Merge pull request #10 from wren/a\n\nMend it", s.Commit("Mend it\n\nFixes #1\nImplements #2", s.Head))
-	s.Push("Fix #3: mend the tail (#11)\n\nFixes: 1234567890ab (\"Fix #9 in the tail\")\nfixes GH-8")
+	s.Push("Fix #3: mend the tail (#11)\n\nFixes: 1234567890ab (\"Fix #9 in the tail\")\nfixes GH-8\nPR Close #11")
 	s.Push(`Revert "Fix #3: mend the tail" (#12)`)
 	s.Push("Mend\n\nCloses https://gitlab.com/sky/toys/kite/-/issues/4\nImplements #5\nClosing issues #6 and #7\n\nSee merge request sky/toys/kite!13")
 	expectRows(t, s.History(), func(_ model.Row, m *model.Merge) string { return strings.Join(m.Fixes, " ") }, "13 sky/toys/kite#4 #5 #6 #7", "12", "11 #8 #3", "10 #1")
@@ -146,15 +187,18 @@ func TestWordsAloneLinkNothingThatTheFilesDeny(t *testing.T) {
 	s.Touch(s.Push("Update deps (#1)"), "go.mod")
 	s.Touch(s.Push("Update deps (#2)"), "package.json")
 	s.Touch(s.Push(`Revert "Update deps" (#3)`), "go.mod")
-	main := s.Touch(s.Push("Update deps (#4)"), "Cargo.toml")
+	s.Touch(s.Push("Update deps (#4)"), "Cargo.toml")
+	main := s.Touch(s.Push("Mend the race (#9)"), "race.go", "race_test.go")
 	s.Head = fork
 	s.Branch("release-1", func() {
 		s.Touch(s.Push("[release-1] Update deps (#5)"), "Gemfile")
 		s.Push("Prepare (#6)\n\nBackport of #2 will follow.")
 		s.Push("Two backports (#7)\n\n* Update deps (#4)\n\n* Something else (#1)")
+		s.Touch(s.Push("Warn of what is to come (#2) (#8)"), "NOTICE")
+		s.Touch(s.Push("Backport of Mend the race into release-1 (#10)"), "race.go")
 	})
 	s.Head = main
-	expectLinks(t, everyLine(s), "7 cherry-pick of #4 on main", "6", "5", "4 backported as #7 on release-1", "3 reverts #1", "2", "1 reverted by #3")
+	expectLinks(t, everyLine(s), "10 cherry-pick of #9 on main", "8", "7 cherry-pick of #4 on main", "6", "5", "9 backported as #10 on release-1", "4 backported as #7 on release-1", "3 reverts #1", "2", "1 reverted by #3")
 }
 
 func TestOneCommitOfThreeIsAPartialBackport(t *testing.T) {

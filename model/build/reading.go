@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"encoding/binary"
 	"slices"
+	"strconv"
 	"strings"
 
 	"github.com/cespare/xxhash/v2"
@@ -112,5 +113,9 @@ func (b *builder) addClosedIssues(d *draft, facts *body.Facts) {
 		if c := &b.commits[id]; id != d.Commit && b.owner[id] == d.row && len(c.Parents) < 2 && !strings.HasPrefix(c.Message, `Revert "`) {
 			facts.AddClosed(c.Message, words)
 		}
+	}
+	// A merge script closes the pull request itself with a keyword. On GitLab, an issue may have its number.
+	if own := slices.Index(facts.Fixes, "#"+strconv.Itoa(d.Number)); own >= 0 && keyOf(d).forge == dialect.GitHub && words == body.GitHubWords {
+		facts.Fixes = slices.Concat(facts.Fixes[:own], facts.Fixes[own+1:])
 	}
 }

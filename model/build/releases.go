@@ -26,40 +26,38 @@ func IsNamedRelease(tag string, globs []string) bool {
 
 // Releases returns the release tags among in.Tags, oldest first, with those of the project's parts marked.
 func Releases(in Input) []model.Tag {
-	type placed struct {
-		model.Tag
-		id     model.CommitID
-		family string
-	}
-	var tags []placed
+	project := path.Base(parseRemote(in.Remote).project)
+	var tags []placedTag
 	for _, tag := range in.Tags {
 		version, ok := model.ParseTag(tag.Name)
 		if id := in.Graph.Find(tag.Commit); id != model.NoCommit && (ok || IsNamedRelease(tag.Name, in.ReleaseTags)) {
 			tag.Time = cmp.Or(tag.Time, in.Graph.Commits[id].Committed)
-			family := familyOf(version.Prefix, path.Base(parseRemote(in.Remote).project))
+			family := familyOf(version.Prefix, project)
 			if family == "" && isDate().MatchString(version.Number) {
 				family = "a date"
 			}
-			tags = append(tags, placed{tag, id, family})
+			tags = append(tags, placedTag{tag, version, id, family, tag.Time})
 		}
 	}
-	slices.SortFunc(tags, func(x, y placed) int {
-		// On one commit, "v1.2.3" says more than a moving "v1".
-		return cmp.Or(cmp.Compare(x.Time, y.Time), cmp.Compare(x.id, y.id),
-			strings.Count(y.Name, ".")-strings.Count(x.Name, "."), strings.Compare(x.Name, y.Name))
-	})
+	sortTags(tags)
+	partNamesakes(tags, project)
+	partModuleTags(tags)
 	families := make([]string, len(tags))
 	for i, tag := range tags {
 		families[i] = tag.family
 	}
 	own := ownFamilies(families, func(i int) int64 { return tags[i].Time })
+	for i, tag := range tags {
+		if in.ReleaseTags != nil {
+			tags[i].Part = !IsNamedRelease(tag.Name, in.ReleaseTags)
+		} else {
+			tags[i].Part = !slices.Contains(own, tag.family)
+		}
+	}
+	placeLateTags(in.Graph, tags)
 	releases := make([]model.Tag, len(tags))
 	for i, tag := range tags {
-		if releases[i] = tag.Tag; in.ReleaseTags != nil {
-			releases[i].Part = !IsNamedRelease(tag.Name, in.ReleaseTags)
-		} else {
-			releases[i].Part = !slices.Contains(own, tag.family)
-		}
+		releases[i] = tag.Tag
 	}
 	return releases
 }

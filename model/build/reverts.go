@@ -17,7 +17,7 @@ var (
 	// is what this merge reverts. Bitbucket's writes "revert-pr-2", and GitLab's eight digits of a hash.
 	revertBranch = text.Pattern(`(?:^|/)revert-(?:([0-9a-f]{8})(?:-\d+)?$|(?:pr-)?(\d{1,7})(?:-|$))`)
 	revertPhrase = text.Pattern(`^(?:This r|R)evert(?:s|ed)? (?:(?:merge|pull) request |PR )?([\w.-]+(?:/[\w.-]+)+)?[#!](\d+)`)
-	revertTitle  = text.Pattern(`^(?i:revert)(?: "(.*)"|(?:\([^()]*\))?!?: *"?(.*?)"?$)`)
+	revertTitle  = text.Pattern(`^(?:(?:\[[^\]]*\] *|[\w()/-]+: )*?(?i:revert|back out) "(.*)"|(?i:revert)(?:\([^()]*\))?!?: *"?(.*?)"?$)`)
 	partly       = text.Pattern(`(?i)\b(?:(?:partial|partially|partly)[ -]revert|reverts? (?:a |the )?(?:parts?|some|portions?) of|revert\b.*\b(?:partially|partly|in part)\b)`)
 )
 
@@ -53,9 +53,9 @@ func (l *linker) statedReverts(d *draft) (links []model.Link) {
 		byNumber(l.commits[d.Commits[0]].Message)
 	}
 	if links == nil {
-		links = l.undoing(d, l.cited(d, "This reverts commit"))
+		links = l.undoing(d, slices.DeleteFunc(l.cited(d, "This reverts commit"), func(id model.CommitID) bool { return l.reapplies(d, id) }))
 	}
-	if links != nil || !strings.Contains(d.Title, "evert") {
+	if links != nil || !strings.Contains(d.Title, "evert") && !strings.Contains(d.Title, "ack out") {
 		return links
 	}
 	rest := title.Parse(d.Title).Rest
@@ -70,6 +70,18 @@ func (l *linker) statedReverts(d *draft) (links []model.Link) {
 		byNumber(rest)
 	}
 	return links
+}
+
+// reapplies reports whether a row takes back its own revert of a commit, in a later commit or a squash's list of them.
+func (l *linker) reapplies(d *draft, reverted model.CommitID) bool {
+	subject := l.commits[reverted].Subject()
+	return slices.ContainsFunc(d.Commits, func(id model.CommitID) bool {
+		message := l.commits[id].Message
+		last := strings.LastIndex(message, `Revert "`+subject+`"`)
+		at := max(strings.LastIndex(message, `Reapply "`+subject+`"`), strings.LastIndex(message, `Revert "Revert "`+subject+`""`))
+		// Where the words are inside another's quotes, or before a further revert, it stays undone.
+		return l.owner[id] == d.row && at >= 0 && (at == 0 || message[at-1] != '"') && last <= at+len(`Revert "`)
+	})
 }
 
 // undoing links to the rows of some reverted commits. A row is undone only in part while one of its commits stands.

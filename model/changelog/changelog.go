@@ -4,6 +4,7 @@ package changelog
 
 import (
 	"bytes"
+	"path"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
@@ -47,6 +48,9 @@ func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
 		return nil, err
 	}
 	data = []byte(plainSpacing.Replace(string(data)))
+	if strings.EqualFold(path.Ext(file), ".rst") {
+		data = []byte(fromRST(string(data)))
+	}
 	// Kubernetes' tool sets an urgent note in by one space, and its later lines by too few to be part of it.
 	data = bytes.ReplaceAll(data, []byte("\n - "), []byte("\n- "))
 	d := &document{file: file, source: r.unread(data), context: parser.NewContext()}
@@ -57,8 +61,10 @@ func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
 		case *ast.Heading:
 			above = above.enter(readHeading(n.Level, d.textOf(n)))
 		case *ast.Paragraph:
-			// Some projects head a list with a line of plain or bold text.
-			if line := d.textOf(n); len(strings.Fields(line)) <= maxKindWords && n.NextSibling() != nil && n.NextSibling().Kind() == ast.KindList {
+			// "None" ends its section. Some projects head a list with a line of plain or bold text.
+			if line := d.textOf(n); len(above) > 0 && above[len(above)-1].urgent && saysNone().MatchString(line) {
+				above = above[:len(above)-1]
+			} else if len(strings.Fields(line)) <= maxKindWords && n.NextSibling() != nil && n.NextSibling().Kind() == ast.KindList {
 				above = above.enter(readHeading(paragraphLevel, line))
 			}
 		case *ast.List:

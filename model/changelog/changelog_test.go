@@ -32,6 +32,15 @@ var forms = []struct{ name, content, want string }{
 	{"github-changelog-generator", "- Parking is fixed [\\#7](" + site + "/pull/7) ([wren](https://github.com/wren))\n", "1 [7] @wren Parking is fixed"},
 	{"Changesets", "### Major Changes\n- [#7](" + site + "/pull/7) [`abc1234`](" + site + "/commit/abc1234) Thanks [@wren](https://github.com/wren)! - Park\n", "2 [7] ! @wren Park"},
 	{"ESLint", "* [`abc1234`](" + site + "/commit/abc1234) fix: park (#7) (Wren Finch)\n", "1 [7] bug fix: park"},
+	{"someone else's report", "- Park. Reported by @bo in #7\n- Slew, as suggested by @bo in " + site + "/pull/8\n- Say what was not found by @wren in #9\n- Mend it (#10 broke it)\n",
+		"3 [9] @wren Say what was not found"},
+	{"a pull request's link first", "- [#7](" + site + "/pull/7) Thanks @wren! - Park (#3)\n- #4: Slew (#8)\n", "1 [7] @wren Park (#3)|2 [8] #4: Slew"},
+	{"lerna-changelog", "* [#7](" + site + "/pull/7) Park ([@wren](https://github.com/wren))\n* #8 Allow (@override)\n", "1 [7] @wren Park|2 [8] Allow (@override)"},
+	{"GitLab", "### Fixed (2 changes)\n- [Parking fixed](sky/orrery@abc1234) by @wren ([merge request](sky/orrery!7))\n- [Slew](" + site + "/-/commit/abc1234) ([merge request](" + site + "/-/merge_requests/8))\n",
+		"2 [7] bug @wren Parking fixed|3 [8] bug Slew"},
+	{"a labelled number", "* Park. PR [#7](" + site + "/pull/7) by [@wren](https://github.com/wren).\n", "1 [7] @wren Park."},
+	{"headings that are not urgent", "### Major Changes\n- Park (#7)\n### Breaking changes\nNone.\n\n**Fixes**\n- Slew (#8)\n### Removed features\n- Stop (#9)\n",
+		"2 [7] Park|7 [8] bug Slew|9 [9] Stop"},
 	{"a SIG's heading", "### SIG API Machinery\n- Park (#7)\n", "2 [7] [api machinery] Park"},
 	{"headings that give nothing", "### Features and fixes\n- Park (#7)\n### Non-breaking changes\n- Slew (#8)\n### Known issues\n- Rain (#9)\n", "2 [7] Park|4 [8] Slew"},
 }
@@ -60,6 +69,15 @@ func TestForms(t *testing.T) {
 			if entries, err := new(Reader).Read("CHANGELOG.md", []byte(content)); err != nil || describe(entries) != form.want {
 				t.Errorf("%s, saved %s: %v\n got %q\nwant %q", form.name, saved, err, describe(entries), form.want)
 			}
+		}
+	}
+}
+
+func TestReStructuredText(t *testing.T) {
+	const content = "=======\nChanges\n=======\n\n1.1\n~~~\n\nFixes\n-----\n\n- Park. (`#7 <" + site + "/pull/7>`_)\n\n1.0\n~~~\n\n- Slew. (:pr:`8`)\n"
+	for _, saved := range []string{content, strings.ReplaceAll(content, "\n", "\r\n")} {
+		if entries, _ := new(Reader).Read("CHANGES.RST", []byte(saved)); describe(entries) != "11 [7] bug Park.|16 [8] Slew." {
+			t.Errorf("got %q", describe(entries))
 		}
 	}
 }
@@ -96,7 +114,8 @@ func FuzzRead(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content string) {
 		entries, _ := new(Reader).Read("CHANGELOG.md", []byte(content))
-		for _, e := range entries {
+		converted, _ := new(Reader).Read("CHANGELOG.rst", []byte(content))
+		for _, e := range append(entries, converted...) {
 			if e.Line < 1 || e.Line > len(content) || len(e.Citations) == 0 {
 				t.Errorf("got %+v", e)
 			}

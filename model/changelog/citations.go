@@ -44,6 +44,14 @@ var (
 	// credited ends the words before a number that name its authors. An "@word" alone may be anything.
 	credited    = text.Pattern(`\s+by ` + personForm + `(?:(?:,| and| with) ` + personForm + `)*(?: in)?[ (]*$`)
 	otherCredit = text.Pattern(`(?i)\b(\w+ed|found|thanks)$`)
+	// reportedIn ends the words before a number where someone else raised the matter.
+	reportedIn = text.Pattern(`(?i)(?:[.,;(] *|\b(?:as|first|originally) )(?:reported|suggested|requested|proposed|found|spotted|noticed|discovered|raised|pointed out) by ` + personForm + ` in $`)
+	// lastCredit ends an entry that begins with its number, as lerna-changelog's do.
+	lastCredit = text.Pattern(` \((` + personForm + `)(?:\[\])?\)$`)
+	// sentence follows a number in brackets that is spoken of, as in "(#1 broke it)".
+	sentence = text.Pattern(`^(?:'s)? (?:broke|introduced|caused|added|changed|removed|made|was|is|had|has|did)\b`)
+	// gitLabEntry is what GitLab generates: a link to the commit, the author, and a link to the merge request.
+	gitLabEntry = text.Pattern(`^\[(.+)\]\(\S+\)(?: by( @[\w-]+))? \(\[merge request\]\((\S+?)\)\).*`)
 )
 
 // definitions gives the target of a reference link's label, or "".
@@ -104,14 +112,17 @@ func isWordByte(c byte) bool {
 // maxReferences bounds the work spent on an entry made of nothing but numbers.
 const maxReferences = 100
 
-// cite takes an entry's text apart. Its citations are the numbers that end it or,
-// failing that, that begin it or stand in brackets; any other it only mentions.
+// cite takes an entry's text apart. Its citations are the pull requests whose links begin it, else the
+// numbers that end it or, failing that, that begin it or stand in brackets; any other it only mentions.
 func cite(s string, defined definitions) (e Entry) {
 	if rest, list, ok := cutSIGs(s); ok {
 		s = rest
 		for name := range strings.SplitSeq(strings.ReplaceAll(list, " and ", ","), ",") {
 			e.SIGs = append(e.SIGs, strings.TrimSpace(name))
 		}
+	}
+	if strings.Contains(s, "[merge request]") {
+		s = gitLabEntry().ReplaceAllString(s, "$1 ($3$2)")
 	}
 	all := findReferences(s, defined)
 	from, to := len(all), len(all)
@@ -122,10 +133,10 @@ func cite(s string, defined definitions) (e Entry) {
 	for from < to && onlyMentions(s, all[from]) {
 		from++
 	}
-	if from == to {
+	if from == to || from > 0 && all[0].start == 0 && all[0].Pull {
 		from = slices.IndexFunc(all, func(f found) bool {
 			before := strings.TrimRight(s[:f.start], " \n")
-			return strings.Trim(before, "*_([ ") == "" || strings.HasSuffix(before, "(")
+			return strings.Trim(before, "*_([ ") == "" || strings.HasSuffix(before, "(") && !sentence().MatchString(s[f.end:])
 		})
 		if from < 0 {
 			return Entry{}
@@ -154,7 +165,7 @@ func onlyMentions(s string, f found) bool {
 		return false
 	}
 	words := aboutAnother().FindStringSubmatch(before)
-	return words != nil && (words[1] == "" || !f.Pull) && !credited().MatchString(before)
+	return words != nil && (words[1] == "" || !f.Pull) && (!credited().MatchString(before) || reportedIn().MatchString(before))
 }
 
 // withoutCitations returns an entry without what lies from start to end and the credit around that, and the login in the credit.
@@ -168,10 +179,17 @@ func withoutCitations(s string, start, end int) (rest, author string) {
 	}
 	inBrackets := strings.HasSuffix(before, "(")
 	before = strings.TrimRight(before, " \n([,-–—")
+	if start, labelled := strings.CutSuffix(before, ". PR"); labelled {
+		before = start + "."
+	}
 	switch closer := closerOf(after); {
 	case strings.Trim(before, "*_") == "":
 		lead := leadIn().FindStringSubmatch(after)
-		return strings.TrimSpace(after[len(lead[0]):]), login().FindString(lead[1])
+		rest, credit = strings.TrimSpace(after[len(lead[0]):]), lead[1]
+		if last := lastCredit().FindStringSubmatch(tail(rest)); last != nil && credit == "" && strings.Contains(last[1], "[@") {
+			rest, credit = strings.TrimSuffix(rest, last[0]), last[1]
+		}
+		return rest, login().FindString(credit)
 	case filler().MatchString(after):
 		credit, after = credit+after, ""
 	case inBrackets && closer >= 0:

@@ -67,7 +67,9 @@ func (d *document) readList(list ast.Node, above outline, depth int) {
 			own, inner = cite(d.markdown(item, true, ""), d.defined), nil
 		}
 		d.entries = d.entries[:from]
-		d.add(own, lead.Lines().At(0).Start, above.summary())
+		under := above.summary()
+		under.urgent = under.urgent || under.major && strings.HasPrefix(d.textOf(lead), "[#")
+		d.add(own, lead.Lines().At(0).Start, under)
 		d.entries = append(d.entries, inner...)
 	}
 }

@@ -16,6 +16,8 @@ type heading struct {
 	// release is set where it names one. Under an aside, a number is no change's.
 	release       string
 	urgent, aside bool
+	// major is "Major Changes", which means breaking ones only to Changesets.
+	major bool
 }
 
 var (
@@ -34,7 +36,9 @@ var (
 		{"refactor", regexp.MustCompile(`\brefactor`)},
 		{"security", regexp.MustCompile(`^\W*security\W*$`)},
 	}
-	urgentHeading  = text.Pattern(`(^|[^-\w])(breaking|major changes$|urgent upgrade|actions? required|(backwards?[- ])?incompatible)`)
+	urgentHeading  = text.Pattern(`(^|[^-\w])(breaking|urgent upgrade|actions? required|(backwards?[- ])?incompatible)`)
+	saysNone       = text.Pattern(`(?i)^\W*(none|n/a)\W*$`)
+	withdrawn      = text.Pattern(`\b(remov|revert|dropped)`)
 	denial         = text.Pattern(`\b(no|non|not) (breaking|action)`)
 	asideHeading   = text.Pattern(`known (issues?|bugs?|problems?)|contributors|^\W*(downloads?|table of contents)\b`)
 	releaseHeading = text.Pattern(`\d\.\d|unreleased|\d{4}-\d\d`)
@@ -47,7 +51,7 @@ const maxKindWords = 5
 
 func readHeading(level int, title string) heading {
 	title = strings.ToLower(linkTarget().ReplaceAllString(title, "]"))
-	h := heading{level: level, aside: asideHeading().MatchString(title)}
+	h := heading{level: level, aside: asideHeading().MatchString(title), major: title == "major changes"}
 	if releaseHeading().MatchString(title) {
 		h.release = title
 		return h
@@ -62,7 +66,7 @@ func readHeading(level int, title string) heading {
 	} else if len(strings.Fields(title)) <= maxKindWords {
 		for _, k := range headingKinds {
 			// A heading for two kinds gives neither.
-			if k.words.MatchString(title) {
+			if k.words.MatchString(title) && (k.kind != "feature" || !withdrawn().MatchString(title)) {
 				if h.kind != "" {
 					h.kind = ""
 					break
@@ -88,7 +92,7 @@ func (o outline) enter(h heading) outline {
 func (o outline) summary() (all heading) {
 	for _, h := range o {
 		all.kind, all.sig, all.release = cmp.Or(h.kind, all.kind), cmp.Or(h.sig, all.sig), cmp.Or(all.release, h.release)
-		all.urgent, all.aside = all.urgent || h.urgent, all.aside || h.aside
+		all.urgent, all.aside, all.major = all.urgent || h.urgent, all.aside || h.aside, all.major || h.major
 	}
 	return all
 }

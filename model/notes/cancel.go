@@ -2,8 +2,10 @@ package notes
 
 import (
 	"slices"
+	"strings"
 
 	"mergelog/model"
+	"mergelog/model/text"
 )
 
 // cancel finds the rows, among some that are newest first, which together change
@@ -34,11 +36,28 @@ func cancel(x *model.Index, rows []model.Row) map[model.Row]bool {
 		// A row stays if anything that it does reaches outside the rows.
 		targets, whole := revertedBy(x, row)
 		for _, target := range targets {
-			whole = undo(target, row) && whole
+			whole = undo(target, row) && whole && !shippedElsewhere(x, rows, target)
 		}
-		cancelled[row] = whole && targets != nil
+		cancelled[row] = whole && targets != nil && !doesMore(&x.Merges[row])
 	}
 	return cancelled
+}
+
+// shippedElsewhere reports whether a backport outside the rows has given users a change, which they will now lose.
+func shippedElsewhere(x *model.Index, rows []model.Row, change model.Row) bool {
+	return slices.ContainsFunc(x.Merges[change].Links, func(link model.Link) bool {
+		return link.Relation == model.CherryPickedAs && link.Row != model.NoRow && !among(rows, link.Row) && !x.Merges[link.Row].Has(model.RevertedBy) &&
+			x.Merges[link.Row].FirstRelease != "" && x.Merges[link.Row].FirstRelease != x.Merges[change].FirstRelease
+	})
+}
+
+var undoes = text.Pattern(`(?i)revert|undo|back(?:ing)? ?out|roll(?:ing)? ?back`)
+
+// doesMore reports whether a revert is only one of a merge's commits, or of those that its squash lists, and not what its title is about.
+func doesMore(m *model.Merge) bool {
+	listed := strings.Count("\n"+m.Body, "\n* ")
+	return m.Has(model.Reverts) && !undoes().MatchString(m.Title) &&
+		max(len(m.Commits), listed) > max(1, len(slices.DeleteFunc(slices.Clone(m.Links), func(link model.Link) bool { return link.Relation != model.Reverts })))
 }
 
 // revertedBy returns what a row reverts, itself or as the backport of a revert, and whether that is all it does.

@@ -174,6 +174,30 @@ func TestAChangeAndItsRevertCancel(t *testing.T) {
 	expect(t, markdown(h, Options{}), "- Gone. (#2, @lark; later reverted by #3)")
 }
 
+func TestARevertStaysIfItHasMoreToTell(t *testing.T) {
+	s := story.New()
+	fork := s.Head
+	shipped := s.Push("Park (#1)")
+	s.Push("Slew (#3)\n\n* Slew\n\n* Revert \"Stop (#2)\"\n\nThis reverts commit " + s.Push("Stop (#2)").String() + ".")
+	main := s.Head
+	s.Head = fork
+	s.Branch("release-1.0", func() {
+		s.Push("Park (#4)\n\n(cherry picked from commit " + shipped.String() + ")")
+		s.Tag("v1.0.1")
+	})
+	s.Head = main
+	s.Push("Revert parking (#5)\n\nThis reverts commit " + shipped.String() + ".")
+	expect(t, markdown(since(s, 0), Options{Titles: true}), "- Slew (#3", "- Revert parking (#5", "!Stop", "!- Park")
+}
+
+func TestOneEntryOfAChangelogIsPublishedOnce(t *testing.T) {
+	s := story.New()
+	merge(s, 1, "wren/a", "feat: park")
+	merge(s, 2, "wren/b", "fix: stop")
+	s.Build.Changelog = []changelog.Entry{{File: "NEWS", Line: 1, Text: "The dome rests.", Citations: []changelog.Citation{{Number: 1}, {Number: 2}}}}
+	expect(t, markdown(since(s, 0), Options{Group: "kind"}), "## Features\n\n- The dome rests. (#1, #2, @wren)", "!Bug fixes")
+}
+
 func TestAChangelogHasAPartForEachRelease(t *testing.T) {
 	s := story.New()
 	merge(s, 1, "wren/a", "feat: park")

@@ -124,8 +124,16 @@ func (o *outline) noteOf(row model.Row, s *scope) (note string, urgent bool) {
 func (o *outline) sections(s *scope) (sections []Section) {
 	var urgent, bumps []model.Row
 	groups := map[string][]model.Row{}
+	// A changelog's entry for several merges is published once, where the first of them belongs.
+	first := map[[2]string]model.Row{}
+	for _, row := range s.listed {
+		first[[2]string{o.Merges[row].NoteFrom, o.Merges[row].Note}] = row
+	}
 	for _, row := range s.listed {
 		label := o.labelOf(row)
+		if m := &o.Merges[row]; m.NoteFrom != "" {
+			label = o.labelOf(first[[2]string{m.NoteFrom, m.Note}])
+		}
 		switch _, isUrgent := o.noteOf(row, s); {
 		case isUrgent:
 			urgent = append(urgent, row)

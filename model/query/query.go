@@ -96,6 +96,9 @@ func (t token) holdsBar() bool {
 }
 
 func (t token) barAdvice() string {
+	if strings.Trim(t.raw, "|") == "" {
+		return t.raw + " is one term: write a single bar, as in kind:bug | kind:feature"
+	}
 	return t.raw + " is one term: a bar needs a space on each side, as in kind:bug | kind:feature"
 }
 

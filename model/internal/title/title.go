@@ -113,7 +113,19 @@ func Core(title string) string {
 		}
 		rest = strings.TrimRight(rest[:open], " ")
 	}
+	if inner, ok := cutWrapper(rest); ok {
+		return Parse(inner).Rest
+	}
 	return rest
+}
+
+// cutWrapper reads the "Backport of TITLE into BRANCH" of HashiCorp's assistant.
+func cutWrapper(title string) (inner string, ok bool) {
+	inner, ok = strings.CutPrefix(title, "Backport of ")
+	if !ok || !strings.Contains(inner, " into ") {
+		return "", false
+	}
+	return inner[:strings.LastIndex(inner, " into ")], true
 }
 
 // Words returns the words of a title's core, in lower case.
@@ -135,5 +147,6 @@ func Key(s string) (key uint64) {
 
 // IsForBranch reports whether a title says, at either end, that it is for a release branch.
 func IsForBranch(title string) bool {
-	return Parse(title).ForBranch || forBranch().MatchString(suffix().FindString(title))
+	_, wrapped := cutWrapper(title)
+	return wrapped || Parse(title).ForBranch || forBranch().MatchString(suffix().FindString(title))
 }

@@ -1,0 +1,112 @@
+package build
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mergelog/model"
+)
+
+// placedTag is a release tag with its place in the history.
+type placedTag struct {
+	model.Tag
+	version model.TagName
+	id      model.CommitID
+	family  string
+	// order is the tag's time, unless that misleads.
+	order int64
+}
+
+// sortTags puts the oldest first. On one commit, "v1.2.3" says more than a moving "v1", whichever was made first.
+func sortTags(tags []placedTag) {
+	type stem struct {
+		id   model.CommitID
+		name string
+	}
+	fullAt := map[stem]int64{}
+	for _, tag := range tags {
+		for name := tag.Name; tag.version.IsFinal() && strings.Contains(name, "."); {
+			name = name[:strings.LastIndex(name, ".")]
+			fullAt[stem{tag.id, name}] = max(fullAt[stem{tag.id, name}], tag.order)
+		}
+	}
+	for i, tag := range tags {
+		tags[i].order = max(tag.order, fullAt[stem{tag.id, tag.Name}])
+	}
+	slices.SortFunc(tags, func(x, y placedTag) int {
+		return cmp.Or(cmp.Compare(x.order, y.order), cmp.Compare(x.id, y.id),
+			strings.Count(y.Name, ".")-strings.Count(x.Name, "."), strings.Compare(x.Name, y.Name))
+	})
+}
+
+// partNamesakes gives tags that begin with the project's name a family of their own where
+// they take turns with plain ones under other numbers, as a Helm chart's do.
+func partNamesakes(tags []placedTag, project string) {
+	const minTurns = 3
+	isNamesake := func(tag placedTag) bool {
+		return project != "" && strings.EqualFold(strings.TrimRight(tag.version.Prefix, "-_/@."), project)
+	}
+	turns, last := 0, -1
+	for i, tag := range tags {
+		if tag.family == "" {
+			if last >= 0 && isNamesake(tag) != isNamesake(tags[last]) {
+				turns++
+			}
+			last = i
+		}
+	}
+	for i, tag := range tags {
+		if turns >= minTurns && isNamesake(tag) {
+			tags[i].family = tag.version.Prefix
+		}
+	}
+}
+
+// partModuleTags sets apart the v0 tags that some projects put beside each later release, for Go's modules.
+func partModuleTags(tags []placedTag) {
+	const habit = 2
+	isZero := func(tag placedTag) bool { return tag.family == "" && strings.HasPrefix(tag.version.Number, "0.") }
+	later := map[model.CommitID]bool{}
+	for _, tag := range tags {
+		later[tag.id] = later[tag.id] || tag.family == "" && !isZero(tag) && strings.Contains(tag.version.Number, ".")
+	}
+	var twins []int
+	for i, tag := range tags {
+		if isZero(tag) && later[tag.id] {
+			twins = append(twins, i)
+		}
+	}
+	if len(twins) < habit || tags[twins[0]].id == tags[twins[len(twins)-1]].id {
+		return
+	}
+	for i := twins[0]; i < len(tags); i++ {
+		if isZero(tags[i]) {
+			// The slash keeps it from passing for the project's earlier name.
+			tags[i].family = "v0/"
+		}
+	}
+}
+
+// placeLateTags moves a release that was tagged late, or tagged again, before the first release to contain it.
+func placeLateTags(g *model.Graph, tags []placedTag) {
+	var finals []model.Tag
+	byName := map[string]placedTag{}
+	for _, tag := range tags {
+		if !tag.Part && tag.version.IsFinal() {
+			finals, byName[tag.Name] = append(finals, tag.Tag), tag
+		}
+	}
+	first, moved := g.FirstContaining(finals), false
+	for i, tag := range tags {
+		if _, final := byName[tag.Name]; !final {
+			continue
+		}
+		if holder := byName[first(tag.id).Name]; holder.id != tag.id {
+			tags[i].order, moved = holder.order, true
+		}
+	}
+	if moved {
+		sortTags(tags)
+	}
+}
