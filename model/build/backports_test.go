@@ -151,6 +151,7 @@ func TestTagsThatMislead(t *testing.T) {
 		"v0.8.0 v0.9.0+v1.0.0 v1.1.0":                     "v0.8.0 v0.9.0 v1.1.0",
 		"v1.0.0 orrery-0.5.0 v1.1.0 orrery-0.6.0 v1.2.0":  "v1.0.0 v1.1.0 v1.1.0 v1.2.0 v1.2.0",
 		"v1.2.0 v1+v1.3+v1.3.0@1":                         "v1.2.0 v1.3.0",
+		"v1.0.2@9 v1.0.1":                                 "v1.0.1 v1.0.1",
 		"v1.0.0@9 v1.1.0@8 v1.2.0":                        "v1.0.0 v1.1.0 v1.2.0",
 	} {
 		s := atHome()
@@ -169,6 +170,20 @@ func TestTagsThatMislead(t *testing.T) {
 		if strings.Join(got[1:], " ") != want {
 			t.Errorf("%s: got %q", history, got[1:])
 		}
+	}
+}
+
+func TestALightweightTagFollowsTheReleaseBeforeIt(t *testing.T) {
+	s := atHome()
+	s.Push("Work")
+	s.Branch("release-1.0", func() {
+		s.Push("Cut")
+		s.Build.Tags = append(s.Build.Tags, model.Tag{Name: "v1.0.0", Commit: s.Head, Time: s.Record(s.Head).Committed + 9*24*60*60})
+	})
+	s.Push("More")
+	s.Tag("v1.1.0")
+	if h := s.History(); h.Merges[h.Rows[1]].FirstRelease != "v1.0.0" {
+		t.Errorf("got %q", h.Merges[h.Rows[1]].FirstRelease)
 	}
 }
 

@@ -31,14 +31,16 @@ func Releases(in Input) []model.Tag {
 	for _, tag := range in.Tags {
 		version, ok := model.ParseTag(tag.Name)
 		if id := in.Graph.Find(tag.Commit); id != model.NoCommit && (ok || IsNamedRelease(tag.Name, in.ReleaseTags)) {
+			undated := tag.Time == 0
 			tag.Time = cmp.Or(tag.Time, in.Graph.Commits[id].Committed)
 			family := familyOf(version.Prefix, project)
 			if family == "" && isDate().MatchString(version.Number) {
 				family = "a date"
 			}
-			tags = append(tags, placedTag{tag, version, id, family, tag.Time})
+			tags = append(tags, placedTag{tag, version, id, family, tag.Time, undated})
 		}
 	}
+	placeUndated(tags)
 	sortTags(tags)
 	partNamesakes(tags, project)
 	partModuleTags(tags)

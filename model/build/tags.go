@@ -3,6 +3,7 @@ package build
 import (
 	"cmp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mergelog/model"
@@ -16,6 +17,47 @@ type placedTag struct {
 	family  string
 	// order is the tag's time, unless that misleads.
 	order int64
+	// undated is true for a lightweight tag, which may have been made long after its commit.
+	undated bool
+}
+
+func (t placedTag) numbers() []int {
+	var numbers []int
+	for _, part := range strings.FieldsFunc(t.version.Number, func(r rune) bool { return r < '0' || r > '9' }) {
+		n, _ := strconv.Atoi(part)
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+// placeUndated keeps a lightweight v1.3.0 after v1.2.0, whose tag may be newer than its commit.
+func placeUndated(tags []placedTag) {
+	type minor struct {
+		family       string
+		major, minor int
+	}
+	minorOf := func(tag placedTag) (minor, bool) {
+		if n := tag.numbers(); len(n) == 3 && n[2] == 0 && tag.version.IsFinal() {
+			return minor{tag.family, n[0], n[1]}, true
+		}
+		return minor{}, false
+	}
+	dated := map[minor]placedTag{}
+	for _, tag := range tags {
+		if m, ok := minorOf(tag); ok && !tag.undated {
+			dated[m] = tag
+		}
+	}
+	for i, tag := range tags {
+		if m, ok := minorOf(tag); ok && tag.undated {
+			m.minor--
+			// One that was tagged late must not hold this one back behind its successors.
+			const maxWait = 90 * 24 * 60 * 60
+			if wait := dated[m].order - tag.order; wait >= 0 && wait < maxWait {
+				tags[i].order += wait + 1
+			}
+		}
+	}
 }
 
 // sortTags puts the oldest first. On one commit, "v1.2.3" says more than a moving "v1", whichever was made first.
@@ -102,7 +144,7 @@ func placeLateTags(g *model.Graph, tags []placedTag) {
 		if _, final := byName[tag.Name]; !final {
 			continue
 		}
-		if holder := byName[first(tag.id).Name]; holder.id != tag.id {
+		if holder := byName[first(tag.id).Name]; holder.id != tag.id && slices.Compare(tag.numbers(), holder.numbers()) < 0 {
 			tags[i].order, moved = holder.order, true
 		}
 	}

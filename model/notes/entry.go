@@ -24,7 +24,15 @@ func gather(rows []model.Row, keyOf func(model.Row) string) (groups [][]model.Ro
 }
 
 func (o *outline) entries(rows []model.Row, s *scope) (entries []Entry) {
+	noted := map[string]bool{}
+	for _, row := range rows {
+		noted[o.Merges[row].Note] = true
+	}
 	key := func(row model.Row) string {
+		// A changelog's entry for several merges may be the title of one, which so has no note.
+		if m := &o.Merges[row]; m.Note == "" && noted[m.Title] {
+			return m.Title
+		}
 		note := o.withoutUnshipped(row, o.Merges[row].Note)
 		if o.isFooter(row, note) {
 			return o.Merges[row].Title + "\n" + note

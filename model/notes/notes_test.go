@@ -194,8 +194,13 @@ func TestOneEntryOfAChangelogIsPublishedOnce(t *testing.T) {
 	s := story.New()
 	merge(s, 1, "wren/a", "feat: park")
 	merge(s, 2, "wren/b", "fix: stop")
-	s.Build.Changelog = []changelog.Entry{{File: "NEWS", Line: 1, Text: "The dome rests.", Citations: []changelog.Citation{{Number: 1}, {Number: 2}}}}
-	expect(t, markdown(since(s, 0), Options{Group: "kind"}), "## Features\n\n- The dome rests. (#1, #2, @wren)", "!Bug fixes")
+	merge(s, 3, "wren/c", "Slew")
+	merge(s, 4, "wren/d", "Review's remarks")
+	s.Build.Changelog = []changelog.Entry{
+		{File: "NEWS", Line: 1, Text: "The dome rests.", Citations: []changelog.Citation{{Number: 1}, {Number: 2}}},
+		{File: "NEWS", Line: 2, Text: "Slew", Kind: "perf", Citations: []changelog.Citation{{Number: 3}, {Number: 4}}},
+	}
+	expect(t, markdown(since(s, 0), Options{Group: "kind"}), "## Features\n\n- The dome rests. (#1, #2, @wren)", "- Slew (#3, #4, @wren)", "!Bug fixes")
 }
 
 func TestAChangelogHasAPartForEachRelease(t *testing.T) {
