@@ -20,7 +20,7 @@ func fromRST(s string) string {
 	var styles []string
 	for i := 1; i < len(lines); i++ {
 		rule, above := strings.TrimRight(lines[i], " "), lines[i-1]
-		if len(rule) < 3 || !strings.Contains(`=-~^"'+*#`, rule[:1]) || strings.Trim(rule, rule[:1]) != "" || strings.TrimSpace(above) == "" {
+		if len(rule) < 3 || !strings.ContainsAny(rule[:1], `=-~^"'+*#`) || strings.Trim(rule, rule[:1]) != "" || strings.TrimSpace(above) == "" {
 			continue
 		}
 		style := rule[:1]

@@ -2,8 +2,10 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"regexp"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mergelog/model"
@@ -44,12 +46,15 @@ func (o *oracle) firstTags(m *model.Merge) (finals, others []string, err error) 
 		return nil, nil, err
 	}
 	// Tags of one second are equally early.
-	var finalTime, otherTime string
+	var finalTime, otherTime, lowest string
 	for line := range strings.Lines(out) {
 		time, tag, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch {
-		case !slices.ContainsFunc(o.h.Releases, func(t model.Tag) bool { return t.Name == tag && !t.Part }):
+		case !o.isOwn(tag):
 		case finalTag.MatchString(tag) && !preRelease.MatchString(tag):
+			if lowest == "" || slices.Compare(numbersIn(tag), numbersIn(lowest)) < 0 {
+				lowest = tag
+			}
 			if finalTime = cmp.Or(finalTime, time); time == finalTime {
 				finals = append(finals, tag)
 			}
@@ -59,5 +64,44 @@ func (o *oracle) firstTags(m *model.Merge) (finals, others []string, err error) 
 			}
 		}
 	}
-	return finals, others, nil
+	if finals != nil {
+		finals, err = o.undoLateness(finals, lowest)
+	}
+	return finals, others, err
+}
+
+// undoLateness allows for dates that mislead. The lowest version stands for the earliest where that
+// contains it, or is lightweight and so has no date of its own. On one commit, v1.2.0 is as good as v1.2.
+func (o *oracle) undoLateness(earliest []string, lowest string) ([]string, error) {
+	if !slices.Contains(earliest, lowest) {
+		kind, err := o.git("cat-file", "-t", "refs/tags/"+earliest[0])
+		beyond, listErr := o.git("rev-list", "-1", "refs/tags/"+earliest[0]+"..refs/tags/"+lowest)
+		if err = errors.Join(err, listErr); err != nil {
+			return nil, err
+		}
+		if beyond == "" || !strings.HasPrefix(kind, "tag") {
+			earliest = []string{lowest}
+		}
+	}
+	twins, err := o.git("tag", "--points-at", "refs/tags/"+earliest[0]+"^{commit}")
+	for twin := range strings.FieldsSeq(twins) {
+		if strings.HasPrefix(twin, earliest[0]+".") {
+			earliest = append(earliest, twin)
+		}
+	}
+	return earliest, err
+}
+
+var digits = regexp.MustCompile(`\d+`)
+
+func numbersIn(tag string) (numbers []int) {
+	for _, part := range digits.FindAllString(tag, -1) {
+		n, _ := strconv.Atoi(part)
+		numbers = append(numbers, n)
+	}
+	return numbers
+}
+
+func (o *oracle) isOwn(tag string) bool {
+	return slices.ContainsFunc(o.h.Releases, func(t model.Tag) bool { return t.Name == tag && !t.Part })
 }
