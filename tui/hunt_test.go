@@ -115,6 +115,11 @@ func TestAHugeDiffComparesOnlyWhatIsNear(t *testing.T) {
 	d.press("/", "of f0.", "enter").expectCursor("of f0.go")
 }
 
+func TestAFilesCountsAreNotSplit(t *testing.T) {
+	d, _ := openManyFiles(t, 80, termenv.Ascii)
+	d.resize(13, 24).expect("f1.go", "+2 -1")
+}
+
 func TestChangedWordsSyntaxAndSides(t *testing.T) {
 	d, _ := openManyFiles(t, 140, termenv.ANSI256)
 	c := d.theme.Code

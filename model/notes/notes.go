@@ -86,7 +86,7 @@ func (d *Draft) Coverage() string {
 	s := fmt.Sprintf("Of %s: %s with a release note, %s with a body but no note, and %s with no recorded body or note.",
 		text.Count(total, "pull request"), text.Number(len(d.noted)), text.Number(len(d.silent)), text.Number(len(d.unrecorded)))
 	if len(d.unrecorded) > 0 {
-		s += " Git does not hold the notes of those, so this is not a complete upgrade checklist."
+		s += " Git does not hold the notes of those, so this is not a complete upgrade checklist. `mergelog --sync` gets any that the forge holds."
 	}
 	if n := d.history.AbsentChangelogs; n > 0 {
 		s += " This partial clone lacks " + text.Count(n, "changelog") + ", which may hold more notes; `git fetch --refetch --no-filter` gets what is missing."

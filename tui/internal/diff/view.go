@@ -97,7 +97,13 @@ func (d *Model) name(t *theme.Theme, f *file) []string {
 		note += t.Subtle.On(" (" + text.Line(strings.Join(remarks, ", ")) + ")")
 	}
 	status := map[string]theme.Paint{"A": t.Added, "D": t.Deleted, "M": t.Number, "R": t.Area}[shown.Letter()]
-	lines := cells.Break(paint.On(text.Line(shown.Name()))+note, d.width-3)
+	lines := cells.Break(paint.On(text.Line(shown.Name())), d.width-3)
+	// The counts stay whole, so that no number is read in two parts.
+	if last := len(lines) - 1; last >= 0 && cells.Width(lines[last]+note) <= d.width-3 {
+		lines[last] += note
+	} else {
+		lines = append(lines, cells.Break(note, d.width-3)...)
+	}
 	for i, lead := 0, status.On(shown.Letter())+" "; i < len(lines); i, lead = i+1, "  " {
 		lines[i] = lead + lines[i]
 	}
