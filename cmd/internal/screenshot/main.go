@@ -17,7 +17,7 @@ import (
 )
 
 const (
-	columns, rows         = 144, 28
+	columns, rows         = 144, 29
 	cellWidth, cellHeight = 8, 17
 	margin                = 10
 )
