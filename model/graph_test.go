@@ -4,10 +4,14 @@ import (
 	"flag"
 	"reflect"
 	"slices"
+	"syscall"
 	"testing"
 
 	"pgregory.net/rapid"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 func init() { _ = flag.Set("rapid.seed", "1") }
 

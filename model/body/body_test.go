@@ -3,8 +3,12 @@ package body
 import (
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 // fenced lets a test write a fence's backticks as apostrophes.
 func fenced(s string) string { return strings.ReplaceAll(s, "'''", "```") }

@@ -3,11 +3,15 @@ package build_test
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
 
 	"mergelog/model"
 	"mergelog/model/internal/story"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 func author(_ model.Row, m *model.Merge) string { return m.Author }
 

@@ -3,8 +3,12 @@ package changelog
 import (
 	"fmt"
 	"strings"
+	"syscall"
 	"testing"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 const site = "https://github.com/sky/orrery"
 

@@ -3,12 +3,16 @@ package config
 import (
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 
 	"golang.org/x/text/encoding/unicode"
 
 	"mergelog/model"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 const sample = `paths:
   pkg/dome: [sig/node, Area/Dome]

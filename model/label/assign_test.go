@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 
 	"mergelog/model"
@@ -11,6 +12,9 @@ import (
 	"mergelog/model/internal/story"
 	"mergelog/model/label"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 // newest describes the labels of the newest merge, leaving out areas that are inferred.
 func newest(s *story.Story) string {

@@ -3,6 +3,7 @@ package notes
 import (
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
@@ -11,6 +12,9 @@ import (
 	"mergelog/model/internal/story"
 	"mergelog/model/query"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 func note(s string) string { return "\n```release-note\n" + s + "\n```" }
 

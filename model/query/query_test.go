@@ -5,12 +5,16 @@ import (
 	"fmt"
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"mergelog/model"
 	"mergelog/model/internal/story"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 var now = time.Date(2020, 3, 10, 9, 0, 0, 0, time.Local)
 

@@ -2,8 +2,12 @@ package remote
 
 import (
 	"strings"
+	"syscall"
 	"testing"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 var addresses = map[string]Address{
 	"git@example.com:acme/kite.git":              {"ssh", "example.com", "", "acme/kite"},

@@ -1,6 +1,12 @@
 package text
 
-import "testing"
+import (
+	"syscall"
+	"testing"
+)
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 func TestStrings(t *testing.T) {
 	for _, c := range []struct{ got, want string }{

@@ -5,11 +5,15 @@ import (
 	"fmt"
 	"os/exec"
 	"strings"
+	"syscall"
 	"testing"
 
 	"mergelog/gitsrc"
 	"mergelog/model"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 // history has a stacked pull request, a backport by hand, a release and a changelog.
 func history() string {

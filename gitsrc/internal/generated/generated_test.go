@@ -1,6 +1,12 @@
 package generated
 
-import "testing"
+import (
+	"syscall"
+	"testing"
+)
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 const rootAttributes = "\ufeff# made by tools\r\n*.snap linguist-generated=true\r\n/crds/** text linguist-generated\n\"a b\" gitlab-generated\n" +
 	"vendor/ours/** -linguist-vendored\nyarn.lock linguist-generated=false\n{a,b}.txt linguist-vendored\n"

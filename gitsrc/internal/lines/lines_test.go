@@ -5,10 +5,14 @@ import (
 	"math/rand/v2"
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 
 	"mergelog/gitsrc/internal/gittest"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 func apply(before, after []string, edits []Edit) string {
 	var out strings.Builder

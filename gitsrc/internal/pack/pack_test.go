@@ -8,6 +8,7 @@ import (
 	"math/rand/v2"
 	"os"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/go-git/go-billy/v5/osfs"
@@ -19,6 +20,9 @@ import (
 	"mergelog/gitsrc/internal/gittest"
 	"mergelog/model"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 // packed makes a repository of one pack in which a file of some lines is edited again and again.
 func packed(tb testing.TB, edits, lines int, config ...string) *gittest.Repo {

@@ -4,8 +4,12 @@ import (
 	"fmt"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 var files = strings.Fields(`main.go command.go log/log.go pkg/runtime/panic.go pkg/oven/heat.go pkg/oven/heat_test.go pkg/a/doc.go pkg/b/doc.go
 	vendor/example.org/clay/mix.go src/kiln/fire.py util.py json/decoder.py src/lib.rs crates/glaze/src/dip.rs src/main/java/org/kiln/Oven.java

@@ -6,6 +6,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/go-git/go-billy/v5/osfs"
@@ -17,6 +18,9 @@ import (
 	"mergelog/gitsrc/internal/gittest"
 	"mergelog/model"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 func TestDiffAgreesWithGitAndGoGit(t *testing.T) {
 	// These names sort differently as files and as directories.

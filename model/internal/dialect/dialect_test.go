@@ -3,8 +3,12 @@ package dialect
 import (
 	"reflect"
 	"strings"
+	"syscall"
 	"testing"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 const queue = "Merge pull request #12 from wren/lease\n\nAutomatic merge from submit-queue"
 

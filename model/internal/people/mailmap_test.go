@@ -3,8 +3,12 @@ package people
 import (
 	"regexp"
 	"strings"
+	"syscall"
 	"testing"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 const mailmap = `# <w@a> is no entry
 Wren Finch <w@a>

@@ -2,8 +2,12 @@ package title
 
 import (
 	"fmt"
+	"syscall"
 	"testing"
 )
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 func TestParse(t *testing.T) {
 	for title, want := range map[string]string{

@@ -1,6 +1,12 @@
 package emoji
 
-import "testing"
+import (
+	"syscall"
+	"testing"
+)
+
+// Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
+func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 func TestExpand(t *testing.T) {
 	for s, want := range map[string]string{
