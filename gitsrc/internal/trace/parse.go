@@ -38,6 +38,10 @@ var (
 // Parse returns every place that a text names, in order, with slashes in their paths.
 func Parse(s string) (places []model.Place) {
 	add := func(file, digits string) {
+		// A bracket that the path does not close is around the place, as in make's "[Makefile:3: all]".
+		if open := strings.LastIndexByte(file, '['); open > strings.LastIndexByte(file, ']') {
+			file = file[open+1:]
+		}
 		if unescaped, err := url.PathUnescape(file); err == nil {
 			file = unescaped
 		}

@@ -40,8 +40,9 @@ var traces = map[string]string{
 	"f@http://example.com:3000/src/app.ts?t=17:8:1\n at P (webpack-internal:///(rsc)/./app/(shop)/[id]/page.tsx:6:2)":                                          "web/src/app.ts:8 app/(shop)/[id]/page.tsx:6",
 	"web/src/app.ts(14,3): error TS2304": "web/src/app.ts:14",
 	// Others
-	`   at Oven.Heat() in C:\work\kiln\Oven\Heat.cs:line 22`: "Oven/Heat.cs:22",
-	"12:30:45 dial 10.0.0.1:443 example.org:80 main.go:0":    "",
+	"make: *** [util.py:3: all] Error 1\n[WARN][pkg/oven/heat.go:7] cold": "util.py:3 pkg/oven/heat.go:7",
+	`   at Oven.Heat() in C:\work\kiln\Oven\Heat.cs:line 22`:              "Oven/Heat.cs:22",
+	"12:30:45 dial 10.0.0.1:443 example.org:80 main.go:0":                 "",
 }
 
 func locate(input string) (found []Match) {
