@@ -52,6 +52,20 @@ func TestChangelogsAreReadAtHeadAndAtReleaseBranches(t *testing.T) {
 	expect(t, got, "Wren Lark|The mount stops|doc/changes/1.1.md:1\nWren Lark|The mount slews|docs/site/NEWS.md:1\nWren Lark||\n")
 }
 
+func TestTheMailmapMayBeABlob(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	r.Commit("Park (#1)", ".mailmap", "Wren Kite <wren@example.com>\n", "meta/people", "\ufeffWren Lark <WREN@example.com>\r\n")
+	for blob, want := range map[string]string{
+		"main:meta/people": "Wren Lark", strings.TrimSpace(r.Git("rev-parse", "main:meta/people")): "Wren Lark", "main:absent": "Wren Kite", "absent:people": "Wren Kite",
+	} {
+		r.Git("config", "mailmap.blob", blob)
+		if h := load(t, r.Dir, Options{}); h.Merges[0].Author != want || h.Notices != nil {
+			t.Errorf("%s: got %s %q, want %s", blob, h.Merges[0].Author, h.Notices, want)
+		}
+	}
+}
+
 func TestATipOffTheBranchesLeavesTheUsualCacheAlone(t *testing.T) {
 	t.Parallel()
 	r, opts := project(t), Options{CacheDir: t.TempDir()}

@@ -14,6 +14,7 @@ import (
 
 	"mergelog/gitsrc/internal/cache"
 	"mergelog/gitsrc/internal/pack"
+	"mergelog/model"
 	"mergelog/model/config"
 	"mergelog/model/label"
 	"mergelog/model/text"
@@ -58,7 +59,7 @@ func (r *resolver) repoRules() (config.Rules, error) {
 	return config.ParseRules(name, data)
 }
 
-// mailmap joins .mailmap and git's mailmap.file, which wins. As to git, one that is not there is empty.
+// mailmap joins .mailmap and git's mailmap.blob and mailmap.file, of which the later wins. As to git, one that is not there is empty.
 func (r *resolver) mailmap() (content string, notices []string) {
 	add := func(data []byte, err error) {
 		if err == nil {
@@ -70,6 +71,9 @@ func (r *resolver) mailmap() (content string, notices []string) {
 	}
 	_, data, err := r.rootFile(".mailmap")
 	add(data, err)
+	if r.MailmapBlob != "" {
+		add(r.namedBlob(r.MailmapBlob))
+	}
 	if file := r.MailmapFile; file != "" {
 		if rest, atHome := strings.CutPrefix(file, "~/"); atHome {
 			file = filepath.Join(os.Getenv("HOME"), rest)
@@ -79,6 +83,39 @@ func (r *resolver) mailmap() (content string, notices []string) {
 		add(readSmallFile(file))
 	}
 	return content, notices
+}
+
+// namedBlob reads REV:PATH, or the blob of a hash or a ref. The error is fs.ErrNotExist where that names none.
+func (r *resolver) namedBlob(spec string) ([]byte, error) {
+	name, path, inTree := strings.Cut(spec, ":")
+	h, err := r.name(name)
+	if inTree {
+		h, err = r.fileAt(name, path)
+	}
+	if err != nil {
+		return nil, fs.ErrNotExist
+	}
+	data, err := r.objects.content(h, plumbing.BlobObject)
+	if len(data) > maxSettingsFile {
+		return nil, fmt.Errorf("%s is over 3 MB; shorten it", spec)
+	}
+	return data, err
+}
+
+func (r *resolver) fileAt(revision, path string) (model.Hash, error) {
+	h, err := r.revision(revision)
+	if err != nil {
+		return h, err
+	}
+	commit, err := r.objects.commit(h)
+	if err != nil {
+		return h, err
+	}
+	entry, err := r.objects.differ().Find(commit.Tree, path)
+	if err == nil && !entry.IsFile() {
+		err = fs.ErrNotExist
+	}
+	return entry.Hash, err
 }
 
 func readSmallFile(path string) ([]byte, error) {
