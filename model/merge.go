@@ -192,4 +192,6 @@ type Tag struct {
 	Time int64
 	// Part is true for the release of a part, such as api/v1.2.0, rather than of the project.
 	Part bool
+	// Lettered is true for a patch release that adds a letter to an earlier release, as 3.2a does to 3.2.
+	Lettered bool
 }

@@ -28,7 +28,7 @@ func newSeries(x *Index) *series {
 	latest, newest := map[string]CommitID{}, NoCommit
 	for _, tag := range x.Releases {
 		version, _ := ParseTag(tag.Name)
-		if tag.Part || !version.IsFinal() {
+		if tag.Part || !tag.Lettered && !version.IsFinal() {
 			continue
 		}
 		at, line, tip := int32(len(s.finals)), lineOf(version.Number), x.Graph.Find(tag.Commit)

@@ -40,7 +40,7 @@ func (v TagName) IsFinal() bool { return v.Suffix == "" || finalSuffix().MatchSt
 // IsFinal is false for a pre-release.
 func (t Tag) IsFinal() bool {
 	version, _ := ParseTag(t.Name)
-	return version.IsFinal()
+	return t.Lettered || version.IsFinal()
 }
 
 // IsKinOf reports whether two tags are releases of the same thing: of the project, or of one part.

@@ -77,6 +77,18 @@ func TestFirstReleaseIsTheEarliestFinalOne(t *testing.T) {
 	expectRows(t, s.History(), func(_ model.Row, m *model.Merge) string { return m.FirstRelease }, "4", "3 v1.2.0-alpha.1", "2 v1.1.0", "1 v1.0.0")
 }
 
+func TestALetterMakesAPatchReleaseAfterItsNumberAndAnAlphaBefore(t *testing.T) {
+	s := story.New()
+	for i, tag := range []string{"3.2a", "3.2", "3.3", "3.3a", "3.4"} {
+		s.Merge(i+1, "wren/a", "A")
+		s.Tag(tag)
+	}
+	h := s.History()
+	expectRows(t, h, func(row model.Row, m *model.Merge) string {
+		return m.FirstRelease + " " + h.Shipping().Shipments(row)[0].Tag.Name
+	}, "5 3.4 3.4", "4 3.3a 3.3a", "3 3.3 3.3", "2 3.2 3.2", "1 3.2 3.2")
+}
+
 func TestWhichTagsAreFinal(t *testing.T) {
 	for want, tags := range map[bool]string{
 		true:  "v1.2.3 1.2 v7 r12 release-1.2.3 release/4 dome/v1.2.3 pkg@1.2.3 REL_1_2 v2024-01-02 2024.01 v1.2.3+build.5 1.2.post1 1.2.Final",

@@ -40,6 +40,7 @@ func Releases(in Input) []model.Tag {
 			tags = append(tags, placedTag{tag, version, id, family, tag.Time, undated})
 		}
 	}
+	markLettered(in.Graph, tags)
 	placeUndated(tags)
 	sortTags(tags)
 	partNamesakes(tags, project)

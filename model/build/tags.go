@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/text"
 )
 
 // placedTag is a release tag with its place in the history.
@@ -28,6 +29,22 @@ func (t placedTag) numbers() []int {
 		numbers = append(numbers, n)
 	}
 	return numbers
+}
+
+var patchLetters = text.Pattern(`^z?[a-z]$`)
+
+// markLettered tells a patch release such as 3.2a, which contains 3.2, from an alpha, which 3.2 contains.
+func markLettered(g *model.Graph, tags []placedTag) {
+	at := make(map[string]model.CommitID, len(tags))
+	for _, tag := range tags {
+		at[tag.Name] = tag.id
+	}
+	for i, tag := range tags {
+		if suffix := tag.version.Suffix; suffix != "" && patchLetters().MatchString(suffix) {
+			base, ok := at[strings.TrimSuffix(tag.Name, suffix)]
+			tags[i].Lettered = ok && base != tag.id && g.Holds(tag.id, base)
+		}
+	}
 }
 
 // placeUndated keeps a lightweight v1.3.0 after v1.2.0, whose tag may be newer than its commit.

@@ -55,7 +55,7 @@ func (r Rules) Over(base Rules) Rules {
 // releaseBranch matches a version, with or without a word that says what it is for, and git's own "maint".
 var releaseBranch = text.Pattern(`(?i)^(?:v\d+|maint|maintenance|lts|` +
 	`(?:(?:releases?|rel|maint|maintenance|support|branch|lts|series|version)[-_/]?)?v?\d+(?:[._-](?:\d+|x))+(?:[-_/](?:stable|lts|maint|maintenance|release|branch|fixes))?|` +
-	`(?:releases?|rel|maint|support|branch)[-_/]v?\d+(?:[-_]stable)?|v?\d+[-_](?:stable|lts|maintenance))$`)
+	`(?:releases?|rel|maint|support|branch|lts)[-_/]v?\d+(?:[-_]stable)?|v?\d+[-_](?:stable|lts|maintenance))$`)
 
 // IsReleaseBranch reports whether backports are looked for on the branch.
 func (r Rules) IsReleaseBranch(name string) bool {

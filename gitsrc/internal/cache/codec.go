@@ -94,6 +94,7 @@ func (c *codec) rest(e *Entry) {
 		c.bytes(t.Commit[:])
 		number(c, &t.Time)
 		c.flag(&t.Part)
+		c.flag(&t.Lettered)
 	})
 	list(c, &x.Renames, func(c *codec, r *model.Rename) { c.strings(&r.Name, &r.Email, &r.Proper) })
 	list(c, &x.Aliases, func(c *codec, a *model.Alias) { c.strings(&a.From, &a.To) })
