@@ -121,6 +121,10 @@ func (b *builder) sight(d *draft, directory *people.Directory) people.Sighting {
 		}
 		return s
 	}
+	if first := b.owner[own[0]]; len(writers) > 1 && d.Number != 0 && !d.Shared && first != d.row && first != model.NoRow && b.merges[first].Number != 0 {
+		// It only carried in several people's pull requests, as the merge of a develop branch does.
+		return s
+	}
 	s.Writer = slices.MaxFunc(writers, func(x, y writer) int { return x.commits - y.commits }).Signature
 	s.Alone = len(writers) == 1
 	// A merge republished on one parent has the merger as its author.

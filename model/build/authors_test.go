@@ -114,3 +114,25 @@ func everyLine(s *story.Story) *model.History {
 	}
 	return h
 }
+
+func TestTheMergeOfADevelopBranchIsNotItsBusiestContributors(t *testing.T) {
+	s := atHome()
+	s.Merge(1, "wrenf/a", "On the main line")
+	main := s.Head
+	as(s, "Kite Lark").Merge(2, "kite/a", "Into develop")
+	s.Merge(3, "kite/b", "Into develop")
+	as(s, "Ona Brook").Merge(4, "ona/a", "Into develop")
+	s.Head = as(s, "Wren Finch").Commit("Merge pull request #5 from sky/develop\n\nRelease", main, s.Head)
+	expectRows(t, s.History(), author, "5 wrenf", "4 ona", "3 kite", "2 kite", "1 wrenf")
+}
+
+func TestOpeningOnePullRequestForSomeoneDoesNotRenameThem(t *testing.T) {
+	s := atHome()
+	var want []string
+	for n := range 7 {
+		s.Push(fmt.Sprintf("Hers (#%d)", n+1))
+		want = append([]string{fmt.Sprint(n+1, " Wren Finch")}, want...)
+	}
+	s.Build.Pulls = []model.Pull{{Number: 9, Login: "kite", Commit: s.Push("Her commit, sent in by another (#9)")}}
+	expectRows(t, s.History(), author, append([]string{"9 kite"}, want...)...)
+}

@@ -167,7 +167,7 @@ func (d *Directory) judge(l *login, isHome bool) *share {
 	case own.rows == 1 && top.atHome > 0 && !l.opened:
 		// Someone who can push here has no need of a fork.
 		return nil
-	case (own.rows*2 > top.forked || own.rows >= steady && top.logins <= steady+1) && (own.rows >= steady || top.rows <= own.rows*maxElsewhere || l.opened && own.rows == top.forked):
+	case (own.rows*2 > top.forked || own.rows >= steady && top.logins <= steady+1) && (own.rows >= steady || top.rows <= own.rows*maxElsewhere || l.opened && own.rows == top.forked && own.rows > 1):
 		return own
 	}
 	return nil
