@@ -86,6 +86,9 @@ func (b *builder) read(d *draft, inMessage string) Reading {
 		facts = body.Facts{Fixes: d.pull.Fixes}.Over(facts)
 	}
 	facts.ActionRequired = facts.ActionRequired || title.Parse(d.Title).Breaking
+	if d.pr.Kind != "" {
+		facts.Commands = append(facts.Commands, body.Command{Label: "kind/" + d.pr.Kind, Quote: d.pr.Mark})
+	}
 	r := Reading{TitleKey: title.Key(d.Title)}
 	if d.Kind != model.Carrier {
 		b.addClosedIssues(d, &facts)

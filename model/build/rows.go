@@ -86,7 +86,12 @@ func (b *builder) add(d *draft) *draft {
 
 // draftsOf returns one row for each pull request that a commit names, and at least one.
 func (b *builder) draftsOf(id model.CommitID, into string) []draft {
-	return b.draftsFrom(id, into, dialect.Parse(b.commits[id].Message, len(b.commits[id].Parents)))
+	prs := dialect.Parse(b.commits[id].Message, len(b.commits[id].Parents))
+	// A commit keeps its trailers when another project takes it.
+	if prs != nil && prs[0].Spans && !b.remote.mayBe(prs[0].Project) {
+		prs = nil
+	}
+	return b.draftsFrom(id, into, prs)
 }
 
 func (b *builder) draftsFrom(id model.CommitID, into string, prs []dialect.PR) []draft {
@@ -195,6 +200,8 @@ func (b *builder) sortRows() {
 	b.merges = make([]model.Merge, len(b.drafts))
 	parallel.Each(len(b.drafts), func(row int) {
 		d := b.drafts[row]
+		// The collector's barrier reads before a copy writes, which would fault each fresh page twice.
+		b.merges[row].Time = d.Time
 		b.merges[row] = *d.Merge
 		d.row, d.Merge = model.Row(row), &b.merges[row]
 	})

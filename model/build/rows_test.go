@@ -141,3 +141,21 @@ func FuzzIndex(f *testing.F) {
 		}
 	})
 }
+
+func TestAnAdvisorysMergeIsTitledByItsFixAndIsOfKindSecurity(t *testing.T) {
+	s := story.New()
+	s.Push("Merge commit from fork", s.Commit("Lock the dome", s.Head))
+	s.Push("Merge commit from fork\n\n* Lock the hatch")
+	h := s.History()
+	expectRows(t, h, func(row model.Row, m *model.Merge) string { return m.Title + " " + h.Labels[row][0].Name },
+		"0 Lock the hatch kind/security", "0 Lock the dome kind/security")
+}
+
+func TestATrailerOfAnotherProjectMakesNoPullRequest(t *testing.T) {
+	s := atHome()
+	s.Push("dome: add a sensor\n\nPart-of: <https://example.com/sky/orrery/-/merge_requests/1>")
+	s.Push("dome: use the sensor\n\nPart-of: <https://example.com/sky/orrery/-/merge_requests/1>")
+	s.Push("Taken from a library\n\nPart-of: <https://example.com/sky/lenses/-/merge_requests/2>")
+	expectRows(t, s.History(), func(_ model.Row, m *model.Merge) string { return fmt.Sprint(len(m.Commits), " ", m.URL) },
+		"1 2 https://example.com/sky/orrery/-/merge_requests/1")
+}

@@ -65,7 +65,7 @@ func (d *draft) takeFromSide(side *model.Commit) {
 	d.pr.Body = from.Body
 }
 
-var boilerplate = text.Pattern(`(?i)^(merg(ed?|ing)( (pr )?#\d+)*|merge (pull request|(remote-tracking |remote )?branch '|commit ').*)$`)
+var boilerplate = text.Pattern(`(?i)^(merg(ed?|ing)( (pr )?#\d+)*|merge (pull request|(remote-tracking |remote )?branch '|commit (from fork$|')).*)$`)
 
 func isBoilerplate(title string) bool {
 	return len(title) >= 5 && strings.EqualFold(title[:4], "merg") && boilerplate().MatchString(title)

@@ -31,6 +31,8 @@ type PR struct {
 	Login, Branch string
 	// Opened is true where Login opened the pull request, rather than owning its branch.
 	Opened bool
+	// Kind is "bug", "feature" or "security" where the form of the message says so, and Mark is the words that do.
+	Kind, Mark string
 
 	Forge Forge
 	// Project is "group/name", where the message says whose number it is.
@@ -55,6 +57,7 @@ type message struct {
 // dialects are tried in order, so the loosest come last.
 var dialects = []func(message) []PR{
 	gitHubMerge,
+	gitHubAdvisory,
 	homu,
 	borsNG,
 	bitcoinCore,
@@ -65,8 +68,11 @@ var dialects = []func(message) []PR{
 	azureDevOps,
 	giteaMerge,
 	gerritMerge,
+	symfony,
 	prURLTrailer,
+	apache,
 	numberedTitle,
+	landingTrailer,
 	gerritChange,
 }
 

@@ -2,6 +2,8 @@ package dialect
 
 import (
 	"strings"
+
+	"mergelog/model/text"
 )
 
 // gitHubMerge reads "Merge pull request #N from LOGIN/BRANCH", with or without
@@ -27,11 +29,15 @@ func gitHubMerge(m message) []PR {
 		pr.Body = withoutCommitList(m.body)
 		return []PR{pr}
 	}
-	// Quotes are from git's own message, edited by hand, and hold only a branch.
-	if pr.Login, pr.Branch, ok = strings.Cut(head, "/"); !ok || head[0] == '\'' {
-		pr.Login, pr.Branch = "", strings.Trim(head, "'")
+	// Copybara writes a colon. Quotes are from git's own message, edited by hand, and hold only a branch.
+	if at := strings.IndexAny(head, "/:"); at < 0 || head[0] == '\'' {
+		pr.Branch = strings.Trim(head, "'")
+	} else {
+		pr.Login, pr.Branch = head[:at], head[at+1:]
 	}
-	pr.Title, pr.Body = Split(m.body)
+	if pr.Title, pr.Body = Split(m.body); isNoTitle(pr.Title) {
+		pr.Title, pr.Body = "", m.body
+	}
 	if strings.HasPrefix(pr.Title, "Automatic merge from submit-queue") || pr.Title == "Auto commit by PR queue bot" {
 		if _, list, ok := strings.Cut(pr.Title, "(batch tested with PRs "); ok {
 			list, _, _ = strings.Cut(list, ")")
@@ -41,6 +47,27 @@ func gitHubMerge(m message) []PR {
 	}
 	pr.Title, pr.Body = joinSplitTitle(pr.Title, pr.Body)
 	return []PR{pr}
+}
+
+// gitHubAdvisory reads the merge or squash of a security advisory's private fork, which has no number here.
+func gitHubAdvisory(m message) []PR {
+	if m.subject != "Merge commit from fork" && !strings.HasPrefix(m.subject, "Merge pull request from GHSA-") {
+		return nil
+	}
+	pr := PR{Kind: "security", Mark: m.subject, Forge: GitHub}
+	if pr.Title, pr.Body = Split(m.body); isNoTitle(pr.Title) {
+		pr.Title, pr.Body = "", m.body
+	}
+	// A squash lists its commits.
+	pr.Title = strings.TrimPrefix(pr.Title, "* ")
+	return []PR{pr}
+}
+
+var noTitle = text.Pattern(`^(?:\* \S.*:(?: \(\d+ commits\))?$|(?i:PiperOrigin-RevId|Change-Id|(?:Signed-off|Co-authored|Reviewed)-by): )`)
+
+// isNoTitle reports whether the line in a title's place opens git's list of commits, or is a trailer.
+func isNoTitle(line string) bool {
+	return (strings.HasPrefix(line, "* ") || strings.Contains(line, "Id: ") || strings.Contains(line, "y: ")) && noTitle().MatchString(line)
 }
 
 // joinSplitTitle undoes GitHub's habit of moving the end of a long title into the body.
@@ -56,6 +83,10 @@ func joinSplitTitle(title, body string) (string, string) {
 // numberedTitle reads "TITLE (#N)": a squash, or a merge that takes the title.
 func numberedTitle(m message) []PR {
 	title, n := cutNumber(m.subject, "(#")
+	if n == 0 {
+		// CPython's mergers write it so, where a bare number would be taken for their old tracker's.
+		title, n = cutNumber(m.subject, "(GH-")
+	}
 	pr := PR{Number: n, Forge: GitHubOrGitea}
 	if n == 0 {
 		// Gitea writes "(!N)" where issues are in another tracker.
@@ -74,7 +105,7 @@ func cutNumber(subject, mark string) (title string, n int) {
 	if open < 0 || !strings.HasSuffix(subject, ")") {
 		return subject, 0
 	}
-	if n = number(subject[open+2 : len(subject)-1]); n == 0 {
+	if n = number(subject[open+len(mark) : len(subject)-1]); n == 0 {
 		return subject, 0
 	}
 	return strings.TrimSpace(subject[:open]), n
