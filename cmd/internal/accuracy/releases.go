@@ -51,7 +51,7 @@ func (o *oracle) firstTags(m *model.Merge) (finals, others []string, err error) 
 		time, tag, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch {
 		case !o.isOwn(tag):
-		case finalTag.MatchString(tag) && !preRelease.MatchString(tag):
+		case finalTag.MatchString(tag) && !preRelease.MatchString(tag), o.isLetteredPatch(tag):
 			if lowest == "" || slices.Compare(numbersIn(tag), numbersIn(lowest)) < 0 {
 				lowest = tag
 			}
@@ -68,6 +68,19 @@ func (o *oracle) firstTags(m *model.Merge) (finals, others []string, err error) 
 		finals, err = o.undoLateness(finals, lowest)
 	}
 	return finals, others, err
+}
+
+var lettered = regexp.MustCompile(`^(.*\d)z?[a-z]$`)
+
+// isLetteredPatch reports whether a tag such as 3.2a is ahead of 3.2.
+func (o *oracle) isLetteredPatch(tag string) bool {
+	found := lettered.FindStringSubmatch(tag)
+	if found == nil {
+		return false
+	}
+	// Git fails where there is no tag without the letter.
+	counts, err := o.git("rev-list", "--left-right", "--count", "refs/tags/"+found[1]+"...refs/tags/"+tag)
+	return err == nil && strings.HasPrefix(counts, "0\t") && strings.TrimSpace(counts) != "0\t0"
 }
 
 // undoLateness allows for dates that mislead. The lowest version stands for the earliest where that
