@@ -17,6 +17,8 @@ type corpus struct {
 	documents       func() []document
 	labels, authors func() []knownName
 	paths           func() []string
+	// direct is each row's IsDirect, which costs a cache miss a row to ask of the merges.
+	direct func() []bool
 	// latest is this index's documents once they are made, and until then an earlier one's.
 	latest atomic.Pointer[folded]
 	// lastPaths serves the keystrokes that follow a path: term.
@@ -55,6 +57,7 @@ func newCorpus(x *model.Index, old *corpus) *corpus {
 	}
 	c.documents, c.labels = sync.OnceValue(c.makeDocuments), sync.OnceValue(c.findLabels)
 	c.authors, c.paths = sync.OnceValue(c.findAuthors), sync.OnceValue(c.foldPaths)
+	c.direct = sync.OnceValue(c.findDirect)
 	return c
 }
 
@@ -129,6 +132,14 @@ func (c *corpus) findAuthors() []knownName {
 		d.add(m.Author, unquote)
 	}
 	return d.names
+}
+
+func (c *corpus) findDirect() []bool {
+	direct := make([]bool, len(c.index.Merges))
+	for row := range direct {
+		direct[row] = c.index.Merges[row].IsDirect()
+	}
+	return direct
 }
 
 func (c *corpus) foldPaths() []string {

@@ -77,8 +77,9 @@ type side struct {
 type boundWord struct {
 	word
 	names []model.Row
-	// verdicts are shared with the searches that come just before and after this one.
-	verdicts verdicts
+	// verdicts are shared with the searches that come just before and after this
+	// one. shorter are those on a word that this one extends, or nil.
+	verdicts, shorter []verdict
 }
 
 func (e *Engine) state(h *model.History) (*corpus, *narrowing) {
@@ -97,6 +98,7 @@ func (e *Engine) Prepare(h *model.History) {
 	c.labels()
 	c.authors()
 	c.paths()
+	c.direct()
 }
 
 // Search returns the matches, best first if the query has words and byDate is
@@ -174,7 +176,7 @@ func (s *search) scoreRows(ctx context.Context, side *side) []int {
 }
 
 func (e *Engine) narrow(s *search, words []word) {
-	next := &narrowing{corpus: s.corpus, of: s.Rows, words: words}
+	next := &narrowing{corpus: s.corpus, of: s.Rows, words: words, candidates: make([]model.Row, 0, len(s.rows))}
 	for i, score := range s.sides[0].scores {
 		if score != impossible && len(words) > 0 {
 			next.candidates = append(next.candidates, s.rows[i])
@@ -187,16 +189,21 @@ func (e *Engine) narrow(s *search, words []word) {
 
 // collect gives each row the score of the side that it matches best.
 func (s *search) collect(ranked bool) Result {
-	merges, _ := s.Count()
+	direct, merges := s.corpus.direct(), 0
+	for _, row := range s.Rows {
+		if !direct[row] {
+			merges++
+		}
+	}
 	result := Result{Ranked: ranked, Merges: merges, OnlyCommits: merges == 0 && len(s.Rows) > 0}
 	// A hit is its score, negated, above its row, which sorts as one number.
-	var hits []int64
+	hits := make([]int64, 0, len(s.rows))
 	for i, row := range s.rows {
 		best, hidden := possible, false
 		for _, side := range s.sides {
 			switch score := side.scores[i]; {
 			case score <= best || slices.ContainsFunc(side.probes, func(p *probe) bool { return !p.holds(s.line, row) }):
-			case result.OnlyCommits || side.showsDirect || score >= namedScore || !s.Merges[row].IsDirect():
+			case result.OnlyCommits || side.showsDirect || score >= namedScore || !direct[row]:
 				best = score
 			default:
 				hidden = true
@@ -240,7 +247,8 @@ func (s *search) bind(q Query) *side {
 			test = t.bind(s)
 		default:
 			s.documents = s.corpus.documents()
-			w := boundWord{t.word, s.Numbered(t.word.number), s.corpus.verdictsOn(t.word)}
+			w := boundWord{word: t.word, names: s.Numbered(t.word.number)}
+			w.verdicts, w.shorter = s.corpus.verdictsOn(t.word)
 			if w.hash {
 				for _, commit := range s.Graph.WithPrefix(w.text) {
 					w.names = append(w.names, s.Bringing(commit)...)

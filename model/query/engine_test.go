@@ -116,3 +116,23 @@ func TestIndexByEndsIsIndex(t *testing.T) {
 		}
 	})
 }
+
+func TestALongerWordIsFoundWhereverItsStartWasOrWasNot(t *testing.T) {
+	s := story.New()
+	s.Merge(1, "w/x", "Renew\n\nThe leaf holds a lease, of 12h or 12.")
+	s.Merge(2, "w/x", "Learn\n\nA lease.")
+	s.Merge(3, "w/x", "Wait\n\nAt least 12h.")
+	h := s.History()
+	for input, want := range map[string]int{`"lease"`: 2, "12h": 2} {
+		var engine Engine
+		var got Result
+		for end := range len(input) {
+			if q, err := Parse(input[:end+1], now); err == nil {
+				got, _ = engine.Search(context.Background(), h, q, false)
+			}
+		}
+		if len(got.Rows) != want {
+			t.Errorf("typing %s: got rows %v, want %d", input, got.Rows, want)
+		}
+	}
+}

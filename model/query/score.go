@@ -4,17 +4,19 @@ import (
 	"mergelog/model"
 )
 
-func (s *search) matchAnew(row model.Row, w *boundWord) (t tier, bonus int) {
-	d := &s.documents[row]
+// matchAnew looks in the title, and then in the body after from. No match in the body starts before passed.
+func (d *document) matchAnew(w *word, from int) (t tier, bonus, passed int) {
 	if w.letters&^d.letters == 0 {
 		if t, bonus = w.inTitle(d.title); t != noMatch {
-			return t, bonus
+			return t, bonus, from
 		}
 	}
-	if d.starts.holds(&w.starts) && w.nextAtWordStart(d.rest, 0) >= 0 {
-		return inBody, 0
+	if d.starts.holds(&w.starts) {
+		if at := w.nextAtWordStart(d.rest, from); at >= 0 {
+			return inBody, 0, at
+		}
 	}
-	return noMatch, 0
+	return noMatch, 0, len(d.rest)
 }
 
 // A score packs, from most to least weighty: being named outright, having every
