@@ -13,7 +13,7 @@ import (
 )
 
 // everything prints all that a history holds.
-func everything(h *model.History) string {
+func everything(h *model.Snapshot) string {
 	x := *h.Index
 	x.Graph = nil
 	return fmt.Sprintf("%#v\n%#v\n%v", h.Graph.Commits, x, h.Rows)
@@ -52,7 +52,7 @@ func TestResultsAreTheSameWithAndWithoutTheCache(t *testing.T) {
 		want := everything(load(t, r.Dir, uncached))
 		reloaded, err := open.Load(context.Background(), uncached)
 		r.Check(err)
-		for how, h := range map[string]*model.History{"updated": load(t, r.Dir, opts), "read back": load(t, r.Dir, opts), "reloaded": reloaded} {
+		for how, h := range map[string]*model.Snapshot{"updated": load(t, r.Dir, opts), "read back": load(t, r.Dir, opts), "reloaded": reloaded} {
 			if got := everything(h); got != want {
 				t.Fatalf("after %s, %s:\n%s\nwant:\n%s", step.name, how, got, want)
 			}

@@ -31,7 +31,7 @@ func hunted(t *testing.T) *gittest.Repo {
 	return r
 }
 
-func searchFiles(ctx context.Context, r *gittest.Repo, h *model.History, input string) (hashes string, hints []string, err error) {
+func searchFiles(ctx context.Context, r *gittest.Repo, h *model.Snapshot, input string) (hashes string, hints []string, err error) {
 	repo, err := Open(r.Dir)
 	r.Check(err)
 	q, err := query.Parse("is:any "+input, time.Now())

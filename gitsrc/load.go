@@ -31,7 +31,7 @@ type Options struct {
 	// Pulls is nil where nothing has been synced.
 	Pulls Pulls
 	// Publish, if set, receives each snapshot, the last one too.
-	Publish func(*model.History)
+	Publish func(*model.Snapshot)
 	// Progress, if set, is called many times a second.
 	Progress func(model.Progress)
 }
@@ -81,7 +81,7 @@ func (r *Repo) newLoader(opts Options, withTags bool) (*loader, error) {
 }
 
 // Load reads the repository as it is now, and returns the complete history.
-func (r *Repo) Load(ctx context.Context, opts Options) (*model.History, error) {
+func (r *Repo) Load(ctx context.Context, opts Options) (*model.Snapshot, error) {
 	ctx, cancel := context.WithCancel(ctx)
 	defer cancel()
 	entry := r.last.Load()
@@ -186,7 +186,7 @@ func onLines(g *model.Graph, lines []build.Line, h model.Hash) bool {
 }
 
 // publish selects the range from an index, and hands it over.
-func (l *loader) publish(ctx context.Context, x *model.Index, partial bool) (*model.History, error) {
+func (l *loader) publish(ctx context.Context, x *model.Index, partial bool) (*model.Snapshot, error) {
 	excluded, err := l.walker.frontier(ctx, x.Graph, l.span.base)
 	if err != nil {
 		return nil, err
@@ -196,7 +196,7 @@ func (l *loader) publish(ctx context.Context, x *model.Index, partial bool) (*mo
 	if len(l.rules.ReleaseTags) > 0 && len(x.Releases) > 0 && !slices.ContainsFunc(x.Releases, func(tag model.Tag) bool { return !tag.Part }) {
 		noticed.Notices = append(noticed.Notices, "the release_tags setting matches no tag, so no merge has a first release; see `git tag`")
 	}
-	h := &model.History{
+	h := &model.Snapshot{
 		Index: &noticed, Repo: l.name, Range: l.span.name, Tip: l.span.tip, Partial: partial,
 		Rows: x.Select(x.Graph.Find(l.span.tip), excluded),
 	}

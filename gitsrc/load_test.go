@@ -31,7 +31,7 @@ const projectRows = `#3 Close in rain [pkg/dome/rain.go] sig/node area/dome back
 #1 Park the dome [pkg/dome/park.go] sig/node area/dome v1.0.0
 `
 
-func tryLoad(dir string, opts Options) (*model.History, error) {
+func tryLoad(dir string, opts Options) (*model.Snapshot, error) {
 	repo, err := Open(dir)
 	if err != nil {
 		return nil, err
@@ -39,7 +39,7 @@ func tryLoad(dir string, opts Options) (*model.History, error) {
 	return repo.Load(context.Background(), opts)
 }
 
-func load(t *testing.T, dir string, opts Options) *model.History {
+func load(t *testing.T, dir string, opts Options) *model.Snapshot {
 	t.Helper()
 	h, err := tryLoad(dir, opts)
 	if err != nil {
@@ -49,7 +49,7 @@ func load(t *testing.T, dir string, opts Options) *model.History {
 }
 
 // rows describes the listed merges, and then any notices.
-func rows(h *model.History) string {
+func rows(h *model.Snapshot) string {
 	var out strings.Builder
 	for _, row := range h.Rows {
 		if m := &h.Merges[row]; !m.IsDirect() {
@@ -111,7 +111,7 @@ func TestSnapshotsGrowAndKeepTheirIDs(t *testing.T) {
 	}
 	r.Pipe(script.String(), "fast-import")
 	var got []string
-	load(t, r.Dir, Options{Publish: func(h *model.History) {
+	load(t, r.Dir, Options{Publish: func(h *model.Snapshot) {
 		got = append(got, fmt.Sprint(len(h.Rows), h.Partial, h.Merges[h.Rows[0]].ID() == r.Git("rev-parse", "HEAD")))
 	}})
 	expect(t, strings.Join(got, ", "), "200 true true, 250 true true, 250 false true")

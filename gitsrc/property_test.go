@@ -116,7 +116,7 @@ type historyParts struct {
 	rows    []model.Row
 }
 
-func parts(h *model.History) historyParts {
+func parts(h *model.Snapshot) historyParts {
 	p := historyParts{*h.Index, h.Graph.Commits, h.Rows}
 	p.Graph = nil
 	return p

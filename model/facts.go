@@ -32,7 +32,7 @@ const (
 )
 
 // Facts lists what is known about a row, besides its title and body.
-func (h *History) Facts(row Row) []Fact {
+func (h *Snapshot) Facts(row Row) []Fact {
 	m := &h.Merges[row]
 	facts := []Fact{
 		{"author", m.Author, Byline},

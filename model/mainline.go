@@ -30,7 +30,7 @@ func (x *Index) Mainline(tip CommitID) *Mainline {
 }
 
 // TipLine returns the line that ends at the range's tip.
-func (h *History) TipLine() *Mainline { return h.Mainline(h.Graph.Find(h.Tip)) }
+func (h *Snapshot) TipLine() *Mainline { return h.Mainline(h.Graph.Find(h.Tip)) }
 
 // CommitsOf returns a row's commits on the line: several if it was rebased, and none if another merge carried it in.
 func (l *Mainline) CommitsOf(row Row) []CommitID {

@@ -97,7 +97,7 @@ func (s *Shipping) ReleaseOn(b Branch, row Row) (name string) {
 
 // describeReleases says where a change has shipped, and how it stands on the live release
 // branches. It is empty where that is no more than the merge's first release.
-func (h *History) describeReleases(row Row) string {
+func (h *Snapshot) describeReleases(row Row) string {
 	if h.Partial {
 		return ""
 	}

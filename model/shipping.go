@@ -19,10 +19,10 @@ type Shipping struct {
 }
 
 // SetRefs tells a snapshot its repository's refs, before it is published.
-func (h *History) SetRefs(refs Refs) { h.shipping = newShipping(h.Index, refs) }
+func (h *Snapshot) SetRefs(refs Refs) { h.shipping = newShipping(h.Index, refs) }
 
 // Shipping knows only the release tags unless SetRefs has been called.
-func (h *History) Shipping() *Shipping {
+func (h *Snapshot) Shipping() *Shipping {
 	if h.shipping == nil {
 		return newShipping(h.Index, nil)
 	}

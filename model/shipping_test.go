@@ -11,7 +11,7 @@ import (
 )
 
 // releasesFact returns what the About tab says of where a pull request is.
-func releasesFact(h *model.History, number int) string {
+func releasesFact(h *model.Snapshot, number int) string {
 	facts := h.Facts(h.Numbered(number)[0])
 	if i := slices.IndexFunc(facts, func(f model.Fact) bool { return f.Name == "releases" }); i >= 0 {
 		return facts[i].Value
@@ -61,7 +61,7 @@ func TestWhereAChangeIs(t *testing.T) {
 		s.Merge(30, "kite/cherry-pick-3-to-release-1.9", "Pick")
 	})
 	s.Merge(11, "kite/cherry-pick-31-to-main", "Pick")
-	h := s.History()
+	h := s.Snapshot()
 	for number, want := range map[int]string{
 		1:  "",
 		2:  "v1.10.0; not on release-1.9",
@@ -95,7 +95,7 @@ func TestAFixThatIsMergedUpShipsOnEachLine(t *testing.T) {
 		s.Push("Release")
 		s.Tag(tag)
 	}
-	if got := releasesFact(s.History(), 2); got != "v2.0.1, v1.0.1" {
+	if got := releasesFact(s.Snapshot(), 2); got != "v2.0.1, v1.0.1" {
 		t.Errorf("got %q", got)
 	}
 }
@@ -108,7 +108,7 @@ func TestOnlyABranchWithRecentCommitsIsLive(t *testing.T) {
 	s.Branch("release-1.10", func() {})
 	s.Branch("origin/release-1.10", func() { s.Merge(3, "wren/c", "Not pulled") })
 	var got []string
-	for _, b := range s.History().Shipping().Branches() {
+	for _, b := range s.Snapshot().Shipping().Branches() {
 		got = append(got, b.Name+map[bool]string{true: " live"}[b.Live])
 	}
 	if want := "origin/release-1.10 live, release-1.9"; strings.Join(got, ", ") != want {
@@ -122,7 +122,7 @@ func TestWhatIsNewGoesByCommitsAndOnlyThenByTheClock(t *testing.T) {
 	s.Merge(2, "wren/b", "Seen too")
 	// The next merges are dated before this visit, as if they were fetched after it.
 	closed := s.Now.AddDate(0, 0, 1)
-	visit := s.History().Visit(closed.Unix())
+	visit := s.Snapshot().Visit(closed.Unix())
 	s.Merge(3, "wren/c", "Fetched late")
 	branchAt(s, fork, "release-1.0", func() {
 		s.Merge(4, "wren/d", "Old, on a branch not seen before")
@@ -130,7 +130,7 @@ func TestWhatIsNewGoesByCommitsAndOnlyThenByTheClock(t *testing.T) {
 		s.Merge(5, "wren/e", "New there")
 	})
 	newNumbers := func() (numbers []int) {
-		h := s.History()
+		h := s.Snapshot()
 		h.LastVisit = visit
 		for row, m := range h.Merges {
 			if h.IsNew()(model.Row(row)) {
@@ -152,10 +152,10 @@ func TestTheFirstMergeOfABranchIsNewHoweverLateItIsFetched(t *testing.T) {
 	s := story.New()
 	fork := s.Merge(1, "wren/a", "Seen")
 	s.Branch("origin/release-1.0", func() {})
-	visit := s.History().Visit(s.Now.AddDate(0, 0, 1).Unix())
+	visit := s.Snapshot().Visit(s.Now.AddDate(0, 0, 1).Unix())
 	s.Build.Lines = nil
 	branchAt(s, fork, "release-1.0", func() { s.Merge(2, "wren/b", "Fetched late") })
-	h := s.History()
+	h := s.Snapshot()
 	h.LastVisit = visit
 	if isNew := h.IsNew(); !isNew(h.Numbered(2)[0]) || isNew(h.Numbered(1)[0]) {
 		t.Errorf("only #2 is new since %+v", visit)
@@ -188,7 +188,7 @@ func TestNestedPullRequestsFollowTheirCarrier(t *testing.T) {
 		s.Merge(111, "kite/cherry-pick-101-to-release-1.0", "Pick", "a", "b")
 		s.Merge(112, "kite/revert-111-pick", "Undo the pick", "a", "b")
 	})
-	h := s.History()
+	h := s.Snapshot()
 	for number, want := range map[int]string{
 		102: "v1.2.0, v1.1.1 (#110); reverted on release-1.0 (#112)",
 		103: "v1.2.0, v1.1.1 (#110); reverted on release-1.0 (#112)",

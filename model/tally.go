@@ -13,7 +13,7 @@ type Tally struct {
 }
 
 // CountLabels tallies the rows' labels that start with prefix, commonest first.
-func (h *History) CountLabels(rows []Row, prefix string) []Tally {
+func (h *Snapshot) CountLabels(rows []Row, prefix string) []Tally {
 	counts := map[string]int{}
 	for _, row := range rows {
 		for _, label := range h.LabelsOf(row) {
@@ -26,12 +26,12 @@ func (h *History) CountLabels(rows []Row, prefix string) []Tally {
 }
 
 // CountAuthors tallies the rows' authors, commonest first.
-func (h *History) CountAuthors(rows []Row) []Tally {
+func (h *Snapshot) CountAuthors(rows []Row) []Tally {
 	return slices.DeleteFunc(h.CountBy(rows, func(m *Merge) string { return m.Author }), func(t Tally) bool { return t.Name == "" })
 }
 
 // CountBy tallies the rows under the one name that each is given, commonest first.
-func (h *History) CountBy(rows []Row, name func(*Merge) string) []Tally {
+func (h *Snapshot) CountBy(rows []Row, name func(*Merge) string) []Tally {
 	counts := map[string]int{}
 	for _, row := range rows {
 		counts[name(&h.Merges[row])]++

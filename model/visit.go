@@ -14,7 +14,7 @@ type VisitedTip struct {
 }
 
 // Visit records a snapshot as seen.
-func (h *History) Visit(closed int64) *Visit {
+func (h *Snapshot) Visit(closed int64) *Visit {
 	x := h.Index
 	v, named := &Visit{Closed: closed}, map[string]bool{}
 	// A local branch and its remote one share a name, and may have parted.
@@ -47,7 +47,7 @@ func (h *History) Visit(closed int64) *Visit {
 // IsNew returns a test for the rows that have come since the last visit. It goes
 // by commits, since a merge is often fetched long after its date, and by the clock
 // only on a branch that the visit did not see or that has been rewritten.
-func (h *History) IsNew() func(Row) bool {
+func (h *Snapshot) IsNew() func(Row) bool {
 	v := h.LastVisit
 	if v == nil {
 		return func(Row) bool { return false }

@@ -151,7 +151,7 @@ func (a *app) route(msg tea.Msg) {
 		a.terminalReturned(msg.err)
 	case model.Progress:
 		a.loading.progress = msg
-	case *model.History:
+	case *model.Snapshot:
 		a.snapshotArrived(msg)
 	case loadFailedMsg:
 		a.loadFailed(msg.err)
@@ -172,7 +172,7 @@ func (a *app) env(f *frame) screen.Env {
 		Source: a.source, Engine: &a.search.engine, Settings: &a.settings, Theme: a.theme, Keymap: a.keys,
 		Width: a.widthOf(f), Height: a.layout.body,
 		Focused: f == top || f == a.stack[0] && top.Pane() == screen.QueryLine, Typing: typing,
-		History: a.loading.history, Loading: a.loading.busy,
+		Snapshot: a.loading.history, Loading: a.loading.busy,
 		Input: a.search.input, Query: a.search.query, Results: a.search.results, Selected: a.list.Selected(),
 	}
 }

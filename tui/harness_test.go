@@ -19,7 +19,7 @@ import (
 
 type repoSource struct{ *gitsrc.Repo }
 
-func (s repoSource) Load(ctx context.Context, span string, publish func(*model.History), progress func(model.Progress)) error {
+func (s repoSource) Load(ctx context.Context, span string, publish func(*model.Snapshot), progress func(model.Progress)) error {
 	_, err := s.Repo.Load(ctx, gitsrc.Options{Range: span, Rules: config.Rules{URL: demo.URL}, Publish: publish, Progress: progress})
 	return err
 }

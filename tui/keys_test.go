@@ -100,7 +100,7 @@ func TestKeysTypedAheadOfLoadingWaitForTheBestMatch(t *testing.T) {
 	part, whole := historyOf("Wren", "Release the dome (#2)"), historyOf("Wren", "Lease (#1)", "Release the dome (#2)")
 	part.Partial = true
 	proceed := make(chan struct{})
-	d := openSource(t, fakeSource{load: func(publish func(*model.History)) error {
+	d := openSource(t, fakeSource{load: func(publish func(*model.Snapshot)) error {
 		publish(part)
 		<-proceed
 		publish(whole)
@@ -120,7 +120,7 @@ func TestKeysTypedAheadOfLoadingWaitForTheBestMatch(t *testing.T) {
 func TestCtrlCWaitsForNothing(t *testing.T) {
 	release := make(chan struct{})
 	defer close(release)
-	d := openSource(t, fakeSource{load: func(func(*model.History)) error { <-release; return nil }})
+	d := openSource(t, fakeSource{load: func(func(*model.Snapshot)) error { <-release; return nil }})
 	d.send(keyMsg("enter"))
 	for d.send(keyMsg("ctrl+c")); !d.quit; {
 		d.step()

@@ -18,7 +18,7 @@ type loading struct {
 	// span is the range on show, and wanted the one being read.
 	span, wanted string
 	// history is the newest snapshot, as the user has chosen to see it; the list may still show an older one.
-	history *model.History
+	history *model.Snapshot
 	// landmarks are found once, in whichever search first needs them.
 	landmarks func() screen.Landmarks
 	progress  model.Progress
@@ -31,13 +31,13 @@ func (a *app) load(span string) {
 	a.loading.wanted, a.loading.busy, a.loading.progress = span, true, model.Progress{}
 	source := a.source
 	a.run(a.loading.job.start(func(ctx context.Context, send func(tea.Msg)) {
-		if err := source.Load(ctx, span, func(h *model.History) { send(h) }, func(p model.Progress) { send(p) }); err != nil {
+		if err := source.Load(ctx, span, func(h *model.Snapshot) { send(h) }, func(p model.Progress) { send(p) }); err != nil {
 			send(loadFailedMsg{err})
 		}
 	}, a.route))
 }
 
-func (a *app) snapshotArrived(h *model.History) {
+func (a *app) snapshotArrived(h *model.Snapshot) {
 	if a.loading.span != a.loading.wanted {
 		a.search.awaited, a.search.fresh = true, true
 	}
@@ -49,7 +49,7 @@ func (a *app) snapshotArrived(h *model.History) {
 }
 
 // show searches a copy of a snapshot, with inference on or off.
-func (a *app) show(h model.History) {
+func (a *app) show(h model.Snapshot) {
 	h.NoInfer = a.search.noInfer
 	a.loading.history = &h
 	source := a.source
@@ -75,7 +75,7 @@ func (a *app) loadFailed(err error) {
 	}
 }
 
-func tagsOf(h *model.History) []screen.Tag {
+func tagsOf(h *model.Snapshot) []screen.Tag {
 	names := make(map[model.CommitID]string, len(h.Releases))
 	for _, tag := range h.Releases {
 		if id := h.Graph.Find(tag.Commit); !tag.Part {
@@ -92,7 +92,7 @@ func tagsOf(h *model.History) []screen.Tag {
 	return tags
 }
 
-func familiesOf(h *model.History) (families []string) {
+func familiesOf(h *model.Snapshot) (families []string) {
 	for _, row := range h.Rows {
 		for _, label := range h.LabelsOf(row) {
 			if family := label.Family(); family != label.Name && !slices.Contains(families, family) {

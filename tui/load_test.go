@@ -13,7 +13,7 @@ import (
 )
 
 // historyOf is a line of commits by one author, oldest first.
-func historyOf(author string, messages ...string) *model.History {
+func historyOf(author string, messages ...string) *model.Snapshot {
 	records, tip := map[model.Hash]*model.Record{}, model.Hash{}
 	for i, message := range messages {
 		r := &model.Record{Commit: model.Commit{Hash: model.Hash{byte(i + 1)}, Author: author, Message: message, Committed: int64(i) << 25}}
@@ -24,17 +24,17 @@ func historyOf(author string, messages ...string) *model.History {
 	}
 	g := model.NewGraph(records, []model.Hash{tip})
 	x := build.Index(build.Input{Graph: g, Lines: []build.Line{{Name: "main", Tip: tip}}})
-	return &model.History{Index: x, Repo: "repo", Range: "main", Rows: x.Select(g.Find(tip), nil)}
+	return &model.Snapshot{Index: x, Repo: "repo", Range: "main", Rows: x.Select(g.Find(tip), nil)}
 }
 
 // fakeSource loads by calling a function, and has one change and one ref for everything.
 type fakeSource struct {
-	load   func(publish func(*model.History)) error
+	load   func(publish func(*model.Snapshot)) error
 	change model.Change
 	ref    string
 }
 
-func (s fakeSource) Load(_ context.Context, _ string, publish func(*model.History), _ func(model.Progress)) error {
+func (s fakeSource) Load(_ context.Context, _ string, publish func(*model.Snapshot), _ func(model.Progress)) error {
 	return s.load(publish)
 }
 
@@ -44,8 +44,8 @@ func (s fakeSource) Diff(context.Context, *model.Index, *model.Merge, func(model
 
 func (s fakeSource) Refs() ([]string, error) { return []string{s.ref}, nil }
 
-func sourceOf(h *model.History) fakeSource {
-	return fakeSource{load: func(publish func(*model.History)) error { publish(h); return nil }}
+func sourceOf(h *model.Snapshot) fakeSource {
+	return fakeSource{load: func(publish func(*model.Snapshot)) error { publish(h); return nil }}
 }
 
 func openSource(t *testing.T, source Source) *driver {
@@ -58,7 +58,7 @@ func TestKeysWorkWhileLoadingAndTheSelectionStays(t *testing.T) {
 	part, whole := historyOf("Wren", "Dome (#1)", "Dome (#2)", "Mount (#3)"), historyOf("Wren", "Dome (#1)", "Dome (#2)", "Mount (#3)", "Dome (#4)")
 	part.Partial = true
 	proceed := make(chan struct{}, 1)
-	d := openSource(t, fakeSource{load: func(publish func(*model.History)) error {
+	d := openSource(t, fakeSource{load: func(publish func(*model.Snapshot)) error {
 		<-proceed
 		publish(part)
 		<-proceed
@@ -80,7 +80,7 @@ func TestKeysWorkWhileLoadingAndTheSelectionStays(t *testing.T) {
 func TestReloadKeepsTheQueryAndSelectionAndSurvivesAFailure(t *testing.T) {
 	messages := []string{"Dome (#1)", "Dome (#2)"}
 	var failure error
-	d := openSource(t, fakeSource{load: func(publish func(*model.History)) error {
+	d := openSource(t, fakeSource{load: func(publish func(*model.Snapshot)) error {
 		if failure == nil {
 			publish(historyOf("Wren", messages...))
 		}
@@ -97,7 +97,7 @@ func TestReloadKeepsTheQueryAndSelectionAndSurvivesAFailure(t *testing.T) {
 func TestPartOfAHistoryIsNeverLeftToLookWhole(t *testing.T) {
 	part := historyOf("Wren", "Dome (#1)")
 	part.Partial = true
-	d := openSource(t, fakeSource{load: func(publish func(*model.History)) error {
+	d := openSource(t, fakeSource{load: func(publish func(*model.Snapshot)) error {
 		publish(part)
 		return errors.New("the.pack is damaged")
 	}})

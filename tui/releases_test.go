@@ -22,11 +22,11 @@ func TestTheTableOfReleaseBranches(t *testing.T) {
 // alteredSource changes each complete snapshot of the demo.
 type alteredSource struct {
 	repoSource
-	alter func(*model.History)
+	alter func(*model.Snapshot)
 }
 
-func (s alteredSource) Load(ctx context.Context, span string, publish func(*model.History), progress func(model.Progress)) error {
-	return s.repoSource.Load(ctx, span, func(h *model.History) {
+func (s alteredSource) Load(ctx context.Context, span string, publish func(*model.Snapshot), progress func(model.Progress)) error {
+	return s.repoSource.Load(ctx, span, func(h *model.Snapshot) {
 		if !h.Partial {
 			s.alter(h)
 			publish(h)
@@ -42,7 +42,7 @@ func openOn(t *testing.T, source Source) *driver {
 }
 
 func TestALineEndsWhatIsNew(t *testing.T) {
-	d := openOn(t, alteredSource{demoSource(t), func(h *model.History) {
+	d := openOn(t, alteredSource{demoSource(t), func(h *model.Snapshot) {
 		h.LastVisit = &model.Visit{Tips: []model.VisitedTip{{Branch: "main", Commit: h.Merges[h.Numbered(1730)[0]].Hash}}}
 	}})
 	d.expect("↑ new since").press("/", "is:new", "enter").expect("!↑ new since", "2 of ")
@@ -74,7 +74,7 @@ func (s syncSource) Sync(ctx context.Context, progress func(string)) (string, er
 
 func TestASyncRunsBehindTheBrowser(t *testing.T) {
 	s := syncSource{synced: make(chan struct{}), ends: make(chan error, 1)}
-	s.alteredSource = alteredSource{demoSource(t), func(h *model.History) {
+	s.alteredSource = alteredSource{demoSource(t), func(h *model.Snapshot) {
 		select {
 		case <-s.synced:
 		default:

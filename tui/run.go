@@ -29,7 +29,7 @@ import (
 // Source is a repository. Its methods are called concurrently, and never from Update.
 type Source interface {
 	// Load publishes snapshots of a revision or range, the last of them complete.
-	Load(ctx context.Context, span string, publish func(*model.History), progress func(model.Progress)) error
+	Load(ctx context.Context, span string, publish func(*model.Snapshot), progress func(model.Progress)) error
 	// Diff returns a merge's change, and hands partial what it has along the way.
 	Diff(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error)
 	// Refs names the branches and tags, in the order in which to offer them.

@@ -48,7 +48,7 @@ func (a *app) runSearch() {
 	contents, _ := a.source.(query.Contents)
 	a.run(s.job.start(func(ctx context.Context, send func(tea.Msg)) {
 		answer := func(result query.Result) {
-			send(&screen.Results{Result: result, History: h, Query: q, Landmarks: landmarks()})
+			send(&screen.Results{Result: result, Snapshot: h, Query: q, Landmarks: landmarks()})
 		}
 		result, err := engine.Stream(ctx, h, q, byDate, contents, answer)
 		if ctx.Err() != nil {
@@ -66,7 +66,7 @@ func (a *app) resultsArrived(r *screen.Results) {
 	s := &a.search
 	r.Fresh, s.results, s.fresh = s.fresh, r, false
 	// Keys that were typed ahead of a query are meant for its best match, which may not have been read yet.
-	s.awaited = s.awaited && len(a.ahead) > 0 && (r.History.Partial && s.input != "" || r.ToSearch > 0 && len(r.Rows) == 0)
+	s.awaited = s.awaited && len(a.ahead) > 0 && (r.Snapshot.Partial && s.input != "" || r.ToSearch > 0 && len(r.Rows) == 0)
 }
 
 // outdated reports whether the results on show are not yet those that the user has asked for.

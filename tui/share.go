@@ -20,7 +20,7 @@ type outside interface {
 // selected is the merge that keys act on, or nil.
 func (a *app) selected() *model.Merge {
 	if row := a.list.Selected(); row != model.NoRow {
-		return &a.list.History.Merges[row]
+		return &a.list.Snapshot.Merges[row]
 	}
 	return nil
 }
@@ -68,13 +68,13 @@ func (a *app) copyHash() screen.Request {
 
 func (a *app) copyNotes() screen.Request {
 	r := a.search.results
-	if a.loading.busy || r.History == nil || r.History.Partial {
+	if a.loading.busy || r.Snapshot == nil || r.Snapshot.Partial {
 		return screen.Say("Still reading the history; notes made now would be incomplete")
 	}
 	a.run(func() tea.Msg {
-		draft := notes.New(r.History, r.Rows, notes.Options{Query: r.Query})
+		draft := notes.New(r.Snapshot, r.Rows, notes.Options{Query: r.Query})
 		if len(draft.Parts()) == 0 {
-			draft = notes.New(r.History, r.Rows, notes.Options{Query: r.Query, Titles: true})
+			draft = notes.New(r.Snapshot, r.Rows, notes.Options{Query: r.Query, Titles: true})
 		}
 		a.desktop.Copy(draft.Markdown())
 		return flashMsg{text: "Copied notes for " + text.Number(draft.Listed()) + " of " + text.Count(len(r.Rows), "merge") + " as Markdown"}

@@ -114,7 +114,7 @@ func (a *app) pop() *frame {
 
 func (a *app) selectFor(f *frame, id string) {
 	if row := a.list.Selected(); f.selectedBefore == "" && row != model.NoRow {
-		f.selectedBefore = a.list.History.Merges[row].ID()
+		f.selectedBefore = a.list.Snapshot.Merges[row].ID()
 	}
 	a.list.Select(id)
 }

@@ -15,7 +15,7 @@ import (
 func (a *app) header() string {
 	t, r := a.theme, a.search.results
 	left, count := " "+t.Accent.On("mergelog"), ""
-	if h := r.History; h != nil {
+	if h := r.Snapshot; h != nil {
 		left += "  " + t.Bold.On(text.Line(h.Repo)) + "  " + text.Line(h.Range)
 		total, noun := r.Merges, "merge"
 		if r.OnlyCommits {
@@ -31,7 +31,7 @@ func (a *app) header() string {
 	switch {
 	case a.loading.busy && count == "":
 		aside = t.Warning.On(a.loading.progress.String() + "…")
-	case a.loading.busy || r.History != nil && r.History.Partial:
+	case a.loading.busy || r.Snapshot != nil && r.Snapshot.Partial:
 		aside = t.Warning.On(" so far · " + a.loading.progress.String() + "…")
 	case r.ToSearch > 0:
 		aside = t.Warning.On(" so far · searching files " + text.Number(100*r.Searched/r.ToSearch) + "%…")

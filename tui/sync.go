@@ -59,7 +59,7 @@ func (a *app) syncEnded(outcome flashMsg) {
 }
 
 // wantsSync reports whether most of the newest pull requests lack a body that a sync would get.
-func wantsSync(source Source, h *model.History) bool {
+func wantsSync(source Source, h *model.Snapshot) bool {
 	const newest = 200
 	all, lacking := 0, 0
 	for _, row := range h.Rows {

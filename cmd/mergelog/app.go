@@ -103,7 +103,7 @@ func (a *app) options() gitsrc.Options {
 func isTerminal(f *os.File) bool { return term.IsTerminal(int(f.Fd())) }
 
 // load reads the whole history.
-func (a *app) load(ctx context.Context) (*model.History, error) {
+func (a *app) load(ctx context.Context) (*model.Snapshot, error) {
 	if err := a.open(); err != nil {
 		return nil, err
 	}
@@ -130,7 +130,7 @@ func (a *app) parseQuery(args []string) (err error) {
 }
 
 // search loads the history and runs the query that the arguments make.
-func (a *app) search(ctx context.Context, args []string) (*model.History, []model.Row, error) {
+func (a *app) search(ctx context.Context, args []string) (*model.Snapshot, []model.Row, error) {
 	if err := a.parseQuery(args); err != nil {
 		return nil, nil, err
 	}

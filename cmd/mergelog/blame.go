@@ -45,7 +45,7 @@ func (a *app) place(typed string) (place model.Place, err error) {
 }
 
 // blamePlace blames a whole file or, with alone, no more than its line needs.
-func (a *app) blamePlace(ctx context.Context, h *model.History, typed string, alone bool) (b *model.Blame, line int, err error) {
+func (a *app) blamePlace(ctx context.Context, h *model.Snapshot, typed string, alone bool) (b *model.Blame, line int, err error) {
 	place, err := a.place(typed)
 	if err != nil {
 		return nil, 0, err
@@ -73,7 +73,7 @@ func (a *app) blamePlace(ctx context.Context, h *model.History, typed string, al
 	return b, place.Line, err
 }
 
-func (a *app) findLine(ctx context.Context, h *model.History, typed string) ([]model.Row, error) {
+func (a *app) findLine(ctx context.Context, h *model.Snapshot, typed string) ([]model.Row, error) {
 	b, line, err := a.blamePlace(ctx, h, typed, true)
 	if err != nil {
 		return nil, err
@@ -108,7 +108,7 @@ func (a *app) blameFile(ctx context.Context) error {
 	return nil
 }
 
-func (a *app) writeRun(h *model.History, b *model.Blame, run model.LineRange) error {
+func (a *app) writeRun(h *model.Snapshot, b *model.Blame, run model.LineRange) error {
 	lines := b.Lines[run.Start-1:][:run.Count]
 	if a.json {
 		return a.writeJSON(newBlameJSON(h, b.Path, run, lines[0].Row))
@@ -121,7 +121,7 @@ func (a *app) writeRun(h *model.History, b *model.Blame, run model.LineRange) er
 	return a.printf("%s", out.String())
 }
 
-func origin(h *model.History, row model.Row) string {
+func origin(h *model.Snapshot, row model.Row) string {
 	if row == model.NoRow {
 		return "(older than this clone can tell)"
 	}

@@ -38,7 +38,7 @@ func (a *app) browse(cmd *cobra.Command, args []string) error {
 func (a *app) runBrowser(opts tui.Options) error {
 	opts.Range, opts.NoInfer, opts.ByDate, opts.Settings = a.revision, a.noInfer, a.sort == "date", a.settings
 	visit, unread := a.lastVisit()
-	s := source{Repo: a.repo, options: a.options(), lastVisit: visit, shown: new(atomic.Pointer[model.History])}
+	s := source{Repo: a.repo, options: a.options(), lastVisit: visit, shown: new(atomic.Pointer[model.Snapshot])}
 	var from tui.Source = s
 	if !a.demo {
 		from = forgeSource{s, a}
@@ -61,12 +61,12 @@ type source struct {
 	options   gitsrc.Options
 	lastVisit *model.Visit
 	// shown is the last snapshot.
-	shown *atomic.Pointer[model.History]
+	shown *atomic.Pointer[model.Snapshot]
 }
 
-func (s source) Load(ctx context.Context, span string, publish func(*model.History), progress func(model.Progress)) error {
+func (s source) Load(ctx context.Context, span string, publish func(*model.Snapshot), progress func(model.Progress)) error {
 	s.options.Range, s.options.Progress = span, progress
-	s.options.Publish = func(h *model.History) {
+	s.options.Publish = func(h *model.Snapshot) {
 		h.LastVisit = s.lastVisit
 		s.shown.Store(h)
 		publish(h)

@@ -30,7 +30,7 @@ func (a *app) completionCommand() *cobra.Command {
 }
 
 func (a *app) completeQuery(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	var h *model.History
+	var h *model.Snapshot
 	if strings.ContainsAny(typed, ":/") && a.open() == nil {
 		h, _ = a.repo.Load(cmd.Context(), a.options())
 	}

@@ -12,7 +12,7 @@ var countable = []string{"author", "sig", "area", "kind", "month", "release"}
 
 // countBy names each count as a query would ask for it. A merge may have any
 // number of labels, but has one of each of the others, so those add up to the rows.
-func countBy(h *model.History, rows []model.Row, what string) []model.Tally {
+func countBy(h *model.Snapshot, rows []model.Row, what string) []model.Tally {
 	switch what {
 	case "author":
 		return h.CountBy(rows, func(m *model.Merge) string { return cmp.Or(m.Author, "unknown") })

@@ -89,14 +89,14 @@ func (clearedJSON) record() {}
 
 func timeJSON(m *model.Merge) string { return m.MergedAt().Format(time.RFC3339) }
 
-func newBatchRefJSON(h *model.History, b *model.Batch) *batchRefJSON {
+func newBatchRefJSON(h *model.Snapshot, b *model.Batch) *batchRefJSON {
 	if b == nil {
 		return nil
 	}
 	return &batchRefJSON{h.BatchID(b), b.Listed, b.Inferred}
 }
 
-func newMergeJSON(h *model.History, row model.Row) mergeJSON {
+func newMergeJSON(h *model.Snapshot, row model.Row) mergeJSON {
 	m := &h.Merges[row]
 	links := func(r model.Relation) (found []linkJSON) {
 		for _, link := range m.Links {

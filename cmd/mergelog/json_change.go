@@ -27,7 +27,7 @@ type blameJSON struct {
 
 func (blameJSON) record() {}
 
-func newBlameJSON(h *model.History, path string, run model.LineRange, row model.Row) blameJSON {
+func newBlameJSON(h *model.Snapshot, path string, run model.LineRange, row model.Row) blameJSON {
 	j := blameJSON{Path: path, Start: run.Start, End: run.Start + run.Count - 1}
 	if row != model.NoRow {
 		j.Merge = new(newMergeJSON(h, row))
@@ -35,7 +35,7 @@ func newBlameJSON(h *model.History, path string, run model.LineRange, row model.
 	return j
 }
 
-func newDetailJSON(h *model.History, row model.Row, change model.Change) mergeJSON {
+func newDetailJSON(h *model.Snapshot, row model.Row, change model.Change) mergeJSON {
 	j := newMergeJSON(h, row)
 	for _, file := range change.Files {
 		j.Files = append(j.Files, fileJSON{file.Path, file.Status, file.Patch, file.RenamedFrom, file.RenamedTo})

@@ -28,7 +28,7 @@ func (a *app) list(cmd *cobra.Command, args []string) error {
 	return a.writeRows(h, rows[:min(limit, uint(len(rows)))])
 }
 
-func (a *app) writeRows(h *model.History, rows []model.Row) (err error) {
+func (a *app) writeRows(h *model.Snapshot, rows []model.Row) (err error) {
 	for _, row := range rows {
 		if a.json {
 			err = a.writeJSON(newMergeJSON(h, row))
@@ -43,7 +43,7 @@ func (a *app) writeRows(h *model.History, rows []model.Row) (err error) {
 }
 
 // summary is a merge on one line: number, date, title, author, labels and links.
-func summary(h *model.History, row model.Row) string {
+func summary(h *model.Snapshot, row model.Row) string {
 	m := &h.Merges[row]
 	line := m.Ref() + strings.Repeat(" ", max(0, 6-len(m.Ref()))) + "  " + m.Date() + "  " + m.Title
 	if m.Author != "" {

@@ -13,7 +13,7 @@ import (
 )
 
 // showDiff writes a merge with a patch that gives exactly its tree, or says where it does not.
-func (a *app) showDiff(ctx context.Context, h *model.History, row model.Row, change model.Change) error {
+func (a *app) showDiff(ctx context.Context, h *model.Snapshot, row model.Row, change model.Change) error {
 	// git apply would take a diff that the body quotes for part of the patch, unless it is indented.
 	if !a.json {
 		if err := a.printf("%s\n", describe(h, row, change, "    ")); err != nil {

@@ -50,7 +50,7 @@ func (a *app) show(cmd *cobra.Command, args []string) error {
 }
 
 // find takes a name as a number, then a merge's URL or id, then a line of a file, then any revision.
-func (a *app) find(ctx context.Context, h *model.History, name string) ([]model.Row, error) {
+func (a *app) find(ctx context.Context, h *model.Snapshot, name string) ([]model.Row, error) {
 	number, notNumber := strconv.Atoi(strings.TrimLeft(name, "#!"))
 	if rows := h.Numbered(number); notNumber == nil && rows != nil {
 		return rows, nil
@@ -78,7 +78,7 @@ func (a *app) find(ctx context.Context, h *model.History, name string) ([]model.
 }
 
 // findURL also takes the address of a pull request's tab or comment.
-func findURL(h *model.History, url string) ([]model.Row, error) {
+func findURL(h *model.Snapshot, url string) ([]model.Row, error) {
 	for row := range h.Merges {
 		own := h.Merges[row].URL
 		if rest, ok := strings.CutPrefix(url, own); ok && own != "" && (rest == "" || strings.ContainsAny(rest[:1], "/?#")) {
@@ -89,7 +89,7 @@ func findURL(h *model.History, url string) ([]model.Row, error) {
 }
 
 // describe puts indent before each line of the body.
-func describe(h *model.History, row model.Row, change model.Change, indent string) string {
+func describe(h *model.Snapshot, row model.Row, change model.Change, indent string) string {
 	m := &h.Merges[row]
 	var out strings.Builder
 	line := func(s string) { out.WriteString(text.Line(s) + "\n") }

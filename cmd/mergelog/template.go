@@ -75,7 +75,7 @@ func (a *app) readTemplate() (*template.Template, error) {
 }
 
 // fillTemplate returns nothing of a template that fails part of the way.
-func fillTemplate(form *template.Template, h *model.History, draft *notes.Draft) (string, error) {
+func fillTemplate(form *template.Template, h *model.Snapshot, draft *notes.Draft) (string, error) {
 	var releases []releaseData
 	var rows []model.Row
 	for _, part := range draft.Parts() {
@@ -104,7 +104,7 @@ func fillTemplate(form *template.Template, h *model.History, draft *notes.Draft)
 	return out.String(), nil
 }
 
-func mergesJSON(h *model.History, rows []model.Row) []mergeJSON {
+func mergesJSON(h *model.Snapshot, rows []model.Row) []mergeJSON {
 	merges := make([]mergeJSON, len(rows))
 	for i, row := range rows {
 		merges[i] = newMergeJSON(h, row)

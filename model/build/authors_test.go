@@ -39,7 +39,7 @@ func TestOnePersonIsOneAuthor(t *testing.T) {
 	as(s, "Ona Brook <12+ona-v@users.noreply.github.com>").Push("From a private address (#7)")
 	as(s, "ona <ona@example.com>").Push("Known to the mailmap (#8)")
 	s.Build.Mailmap = "# People\r\nOna Brook <12+ona-v@users.noreply.github.com> ONA <Ona@Example.com>\r\n"
-	expectRows(t, s.History(), author, "8 ona-v", "7 ona-v", "6 Kite Lark", "5 Kite Lark", "4 wrenf", "3 wrenf", "2 wrenf", "1 wrenf")
+	expectRows(t, s.Snapshot(), author, "8 ona-v", "7 ona-v", "6 Kite Lark", "5 Kite Lark", "4 wrenf", "3 wrenf", "2 wrenf", "1 wrenf")
 }
 
 func TestARobotThatTidiesABranchIsNotItsAuthor(t *testing.T) {
@@ -48,7 +48,7 @@ func TestARobotThatTidiesABranchIsNotItsAuthor(t *testing.T) {
 	side = as(s, "tidy[bot]").Commit("Tidied", side)
 	side = s.Commit("Tidied again", side)
 	as(s, "The Merger").Push("Merge pull request #1 from sky/a\n\nPark", side)
-	expectRows(t, s.History(), author, "1 Wren Finch")
+	expectRows(t, s.Snapshot(), author, "1 Wren Finch")
 }
 
 func TestAnOrganisationIsNoPerson(t *testing.T) {
@@ -57,7 +57,7 @@ func TestAnOrganisationIsNoPerson(t *testing.T) {
 	as(s, "Kite Lark").Merge(2, "aviary/a", "From a team's fork")
 	as(s, "Ona Brook <obrook@lenses.example.com>").Merge(3, "EXAMPLE/a", "From her employer's")
 	as(s, "Bo Lind <bo@skylark.org>").Merge(4, "skylark/a", "From the login of his own domain")
-	expectRows(t, s.History(), author, "4 skylark", "3 Ona Brook", "2 Kite Lark", "1 Wren Finch")
+	expectRows(t, s.Snapshot(), author, "4 skylark", "3 Ona Brook", "2 Kite Lark", "1 Wren Finch")
 }
 
 func TestCarryingSomeonesCommitOnceDoesNotRenameThem(t *testing.T) {
@@ -68,7 +68,7 @@ func TestCarryingSomeonesCommitOnceDoesNotRenameThem(t *testing.T) {
 		want = append([]string{fmt.Sprint(n+1, " Wren Finch")}, want...)
 	}
 	s.Merge(9, "kite/a", "Her commit, sent in by another")
-	expectRows(t, s.History(), author, append([]string{"9 kite"}, want...)...)
+	expectRows(t, s.Snapshot(), author, append([]string{"9 kite"}, want...)...)
 }
 
 func TestASharedAddressJoinsNobody(t *testing.T) {
@@ -77,7 +77,7 @@ func TestASharedAddressJoinsNobody(t *testing.T) {
 	as(s, "Kite Lark <team@example.com>").Push("His (#2)")
 	as(s, "Ona Brook <1+ona@users.noreply.github.com>").Push("One of two of that name (#3)")
 	as(s, "Ona Brook <2+brook@users.noreply.github.com>").Push("The other (#4)")
-	expectRows(t, s.History(), author, "4 brook", "3 ona", "2 Kite Lark", "1 wrenf")
+	expectRows(t, s.Snapshot(), author, "4 brook", "3 ona", "2 Kite Lark", "1 wrenf")
 }
 
 func TestAMergeBotIsNobody(t *testing.T) {
@@ -87,7 +87,7 @@ func TestAMergeBotIsNobody(t *testing.T) {
 		as(s, "Butler").Push(`Merge "Work"`, side)
 	}
 	s.Push(`Merge "Nothing new"`, s.Head)
-	if h := s.History(); h.Merges[0].Author != "" || h.Merges[1].Author != "Wren Finch" {
+	if h := s.Snapshot(); h.Merges[0].Author != "" || h.Merges[1].Author != "Wren Finch" {
 		t.Errorf("the authors are %q and %q", h.Merges[0].Author, h.Merges[1].Author)
 	}
 }
@@ -106,8 +106,8 @@ func TestARobotsBackportIsItsSourcesAuthors(t *testing.T) {
 }
 
 // everyLine selects the rows of the release branches too.
-func everyLine(s *story.Story) *model.History {
-	h := s.History()
+func everyLine(s *story.Story) *model.Snapshot {
+	h := s.Snapshot()
 	h.Rows = nil
 	for row := range h.Merges {
 		h.Rows = append(h.Rows, model.Row(row))
@@ -123,7 +123,7 @@ func TestTheMergeOfADevelopBranchIsNotItsBusiestContributors(t *testing.T) {
 	s.Merge(3, "kite/b", "Into develop")
 	as(s, "Ona Brook").Merge(4, "ona/a", "Into develop")
 	s.Head = as(s, "Wren Finch").Commit("Merge pull request #5 from sky/develop\n\nRelease", main, s.Head)
-	expectRows(t, s.History(), author, "5 wrenf", "4 ona", "3 kite", "2 kite", "1 wrenf")
+	expectRows(t, s.Snapshot(), author, "5 wrenf", "4 ona", "3 kite", "2 kite", "1 wrenf")
 }
 
 func TestOpeningOnePullRequestForSomeoneDoesNotRenameThem(t *testing.T) {
@@ -134,5 +134,5 @@ func TestOpeningOnePullRequestForSomeoneDoesNotRenameThem(t *testing.T) {
 		want = append([]string{fmt.Sprint(n+1, " Wren Finch")}, want...)
 	}
 	s.Build.Pulls = []model.Pull{{Number: 9, Login: "kite", Commit: s.Push("Her commit, sent in by another (#9)")}}
-	expectRows(t, s.History(), author, append([]string{"9 kite"}, want...)...)
+	expectRows(t, s.Snapshot(), author, append([]string{"9 kite"}, want...)...)
 }

@@ -30,7 +30,7 @@ func TestBackportsThatNameTheirSource(t *testing.T) {
 		s.Head = fork
 		s.Branch("1.0", func() { s.Push(message) })
 		s.Head = main
-		if h := s.History(); !slices.Contains(h.Merges[h.Numbered(1)[0]].Badges(), "backported") {
+		if h := s.Snapshot(); !slices.Contains(h.Merges[h.Numbered(1)[0]].Badges(), "backported") {
 			t.Errorf("%q is not linked", message)
 		}
 	}
@@ -92,7 +92,7 @@ func TestEachForgesRevert(t *testing.T) {
 	} {
 		s := story.New()
 		revert(s, s.Push("feat: park the dome (#1)").String())
-		t.Run(name, func(t *testing.T) { expectLinks(t, s.History(), "2 reverts #1", "1 reverted by #2") })
+		t.Run(name, func(t *testing.T) { expectLinks(t, s.Snapshot(), "2 reverts #1", "1 reverted by #2") })
 	}
 }
 
@@ -102,7 +102,7 @@ func TestARevertThatItsOwnMergeTakesBackIsNone(t *testing.T) {
 	s.Push("Slew (#2)\n\n* " + undo + "\n\n* Revert \"Revert \"Park (#1)\"\"")
 	s.Push("Merge pull request #3 from wren/a\n\nStop", s.Commit(`Reapply "Park (#1)"`, s.Commit(undo, s.Head)))
 	s.Push("Wait (#4)\n\n* Reapply \"Park (#1)\"\n\n* " + undo)
-	expectLinks(t, s.History(), "4 reverts #1", "3", "2", "1 reverted by #4")
+	expectLinks(t, s.Snapshot(), "4 reverts #1", "3", "2", "1 reverted by #4")
 }
 
 func TestAPartialRevertDoesNotUndoTheWhole(t *testing.T) {
@@ -114,7 +114,7 @@ func TestAPartialRevertDoesNotUndoTheWhole(t *testing.T) {
 	s.Push("Undo one (#4)\n\nThis reverts commit " + first.String() + ".")
 	s.Merge(5, "wren/c", "Three files", "a", "b", "c")
 	s.Merge(6, "wren/revert-5", "Go back on a", "a")
-	expectLinks(t, s.History(), "6 partly reverts #5", "5 partly reverted by #6", "4 partly reverts #3", "3 partly reverted by #4", "2 partly reverts #1", "1 partly reverted by #2")
+	expectLinks(t, s.Snapshot(), "6 partly reverts #5", "5 partly reverted by #6", "4 partly reverts #3", "3 partly reverted by #4", "2 partly reverts #1", "1 partly reverted by #2")
 }
 
 func TestTheProjectsOwnTags(t *testing.T) {
@@ -138,7 +138,7 @@ func TestTheProjectsOwnTags(t *testing.T) {
 			s.Push("Work")
 			s.Tag(tag)
 		}
-		if h := s.History(); h.Merges[len(h.Merges)-1].FirstRelease != c.want {
+		if h := s.Snapshot(); h.Merges[len(h.Merges)-1].FirstRelease != c.want {
 			t.Errorf("%q: got %q, want %q", c.tags, h.Merges[len(h.Merges)-1].FirstRelease, c.want)
 		}
 	}
@@ -164,7 +164,7 @@ func TestTagsThatMislead(t *testing.T) {
 			}
 		}
 		var got []string
-		for _, m := range slices.Backward(s.History().Merges) {
+		for _, m := range slices.Backward(s.Snapshot().Merges) {
 			got = append(got, m.FirstRelease)
 		}
 		if strings.Join(got[1:], " ") != want {
@@ -182,7 +182,7 @@ func TestALightweightTagFollowsTheReleaseBeforeIt(t *testing.T) {
 	})
 	s.Push("More")
 	s.Tag("v1.1.0")
-	if h := s.History(); h.Merges[h.Rows[1]].FirstRelease != "v1.0.0" {
+	if h := s.Snapshot(); h.Merges[h.Rows[1]].FirstRelease != "v1.0.0" {
 		t.Errorf("got %q", h.Merges[h.Rows[1]].FirstRelease)
 	}
 }
@@ -193,7 +193,7 @@ func TestClosingWordsInTitlesAndCommits(t *testing.T) {
 	s.Push("Fix #3: mend the tail (#11)\n\nFixes: 1234567890ab (\"Fix #9 in the tail\")\nfixes GH-8\nPR Close #11")
 	s.Push(`Revert "Fix #3: mend the tail" (#12)`)
 	s.Push("Mend\n\nCloses https://gitlab.com/sky/toys/kite/-/issues/4\nImplements #5\nClosing issues #6 and #7\n\nSee merge request sky/toys/kite!13")
-	expectRows(t, s.History(), func(_ model.Row, m *model.Merge) string { return strings.Join(m.Fixes, " ") }, "13 sky/toys/kite#4 #5 #6 #7", "12", "11 #8 #3", "10 #1")
+	expectRows(t, s.Snapshot(), func(_ model.Row, m *model.Merge) string { return strings.Join(m.Fixes, " ") }, "13 sky/toys/kite#4 #5 #6 #7", "12", "11 #8 #3", "10 #1")
 }
 
 func TestWordsAloneLinkNothingThatTheFilesDeny(t *testing.T) {
@@ -224,7 +224,7 @@ func TestOneCommitOfThreeIsAPartialBackport(t *testing.T) {
 	s.Head = fork
 	s.Branch("release-1", func() { s.Touch(s.Push("Mend a typo\n\n(cherry picked from commit "+typo.String()+")"), "README") })
 	s.Head = main
-	if links := s.History().Merges[1].Links; len(links) != 1 || !links[0].Partial {
+	if links := s.Snapshot().Merges[1].Links; len(links) != 1 || !links[0].Partial {
 		t.Errorf("got %+v", links)
 	}
 }

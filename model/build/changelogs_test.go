@@ -61,7 +61,7 @@ func TestAnotherTrackersNumbersAttachToNothing(t *testing.T) {
 	}
 	addChangelog(t, s, "CHANGELOG.md", "- An issue of that number (#1)\n- The merge request (!2)\n")
 	addChangelog(t, s, "lib/dates/CHANGELOG.md", imported.String())
-	for _, m := range s.History().Merges {
+	for _, m := range s.Snapshot().Merges {
 		if (m.Note != "") != (m.Number == 2) {
 			t.Errorf("#%d has the note %q", m.Number, m.Note)
 		}

@@ -8,7 +8,7 @@ import (
 	"mergelog/model/internal/story"
 )
 
-func expectLinks(t *testing.T, h *model.History, want ...string) {
+func expectLinks(t *testing.T, h *model.Snapshot, want ...string) {
 	t.Helper()
 	expectRows(t, h, func(_ model.Row, m *model.Merge) string {
 		var links []string
@@ -29,7 +29,7 @@ func TestCherryPicks(t *testing.T) {
 		s.Merge(11, "kite/automated-cherry-pick-of-#77-upstream-release-1", "Automated cherry pick of #77\n\nCherry pick of #2 on release-1.")
 		s.Push("Log the wind, for 1.x (#12)\n\n(cherry picked from commit " + third.String() + ")")
 	})
-	h := s.History()
+	h := s.Snapshot()
 	expectLinks(t, h, "3 backported as #12 on release-1", "2 backported as #11 on release-1", "1 backported as #10 on release-1")
 
 	h.Rows = h.Select(h.Graph.Find(s.Build.Lines[0].Tip), []model.CommitID{h.Graph.Find(s.Head)})
@@ -54,7 +54,7 @@ func TestRevertsAndRelands(t *testing.T) {
 	s.Merge(6, "wren/c", "park the dome.")
 	s.Push("Undo it (#8)\n\nThis reverts commit " + s.Push("Log the wind (#7)").String() + ".")
 	s.Push("Not ours (#9)\n\nReverts sky/other#7")
-	expectLinks(t, s.History(), "9", "8 reverts #7", "7 reverted by #8",
+	expectLinks(t, s.Snapshot(), "9", "8 reverts #7", "7 reverted by #8",
 		"6 lands again #4", "5 reverts #4", "4 reverted by #5, landed again as #6",
 		"3 reverts #2, lands again #1", "2 reverts #1, reverted by #3", "1 reverted by #2, landed again as #3")
 }
@@ -74,7 +74,7 @@ func TestFirstReleaseIsTheEarliestFinalOne(t *testing.T) {
 	s.Merge(3, "wren/c", "C")
 	s.Tag("v1.2.0-alpha.1")
 	s.Merge(4, "wren/d", "D")
-	expectRows(t, s.History(), func(_ model.Row, m *model.Merge) string { return m.FirstRelease }, "4", "3 v1.2.0-alpha.1", "2 v1.1.0", "1 v1.0.0")
+	expectRows(t, s.Snapshot(), func(_ model.Row, m *model.Merge) string { return m.FirstRelease }, "4", "3 v1.2.0-alpha.1", "2 v1.1.0", "1 v1.0.0")
 }
 
 func TestALetterMakesAPatchReleaseAfterItsNumberAndAnAlphaBefore(t *testing.T) {
@@ -83,7 +83,7 @@ func TestALetterMakesAPatchReleaseAfterItsNumberAndAnAlphaBefore(t *testing.T) {
 		s.Merge(i+1, "wren/a", "A")
 		s.Tag(tag)
 	}
-	h := s.History()
+	h := s.Snapshot()
 	expectRows(t, h, func(row model.Row, m *model.Merge) string {
 		return m.FirstRelease + " " + h.Shipping().Shipments(row)[0].Tag.Name
 	}, "5 3.4 3.4", "4 3.3a 3.3a", "3 3.3 3.3", "2 3.2 3.2", "1 3.2 3.2")
@@ -100,7 +100,7 @@ func TestWhichTagsAreFinal(t *testing.T) {
 			s.Push("Later")
 			s.Tag("99.0")
 			s.Build.ReleaseTags = []string{"**"}
-			if got := s.History().Merges[1].FirstRelease; (got == tag) != want {
+			if got := s.Snapshot().Merges[1].FirstRelease; (got == tag) != want {
 				t.Errorf("%s: the first release is %s", tag, got)
 			}
 		}
@@ -139,7 +139,7 @@ func TestURLs(t *testing.T) {
 		s := story.New()
 		s.Build.Remote, s.Build.URLTemplate = c.remote, c.template
 		s.Push(c.message, s.Commit("a", s.Head))
-		if m := s.History().Merges[0]; m.Number != 7 || m.URL != c.want {
+		if m := s.Snapshot().Merges[0]; m.Number != 7 || m.URL != c.want {
 			t.Errorf("%s, %q: got #%d at %q, want %q", c.remote, c.message, m.Number, m.URL, c.want)
 		}
 	}

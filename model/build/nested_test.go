@@ -23,7 +23,7 @@ func TestStackedPullRequestsGetRowsAndAForksDoNot(t *testing.T) {
 
 	fork := mergeOnto(s, mergeOnto(s, s.Head, 3, "sky/main"), 4, "lark/fix")
 	s.Push("Merge pull request #506 from kite/main\n\nFrom a fork", mergeOnto(s, mergeOnto(s, fork, 9000, "lark/far"), 500, "wren/a"))
-	h := s.History()
+	h := s.Snapshot()
 	expectLinks(t, h, "506", "501 brought in #502, brought in #504", "504 merged via #501", "502 brought in #503, merged via #501", "503 merged via #502", "500")
 	if rows := h.Bringing(h.Graph.Commits[h.Graph.Find(top)].Parents[1]); len(rows) != 1 || h.Merges[rows[0]].Number != 503 {
 		t.Errorf("a commit of #503 leads to rows %v", rows)
@@ -37,7 +37,7 @@ func TestAnImportedHistorysNumbersGetNoRows(t *testing.T) {
 		library := mergeOnto(s, s.Commit("Start the library"), 8, "sky/a")
 		s.Push(message, library)
 		s.Push("Merge commit 'def'", mergeOnto(s, library, 10, "sky/b"))
-		if h := s.History(); h.Numbered(8) != nil || h.Numbered(10) != nil {
+		if h := s.Snapshot(); h.Numbered(8) != nil || h.Numbered(10) != nil {
 			t.Errorf("%q gave the library's pull requests rows", message)
 		}
 	}

@@ -29,7 +29,7 @@ func TestARecordJoinsOnlyItsOwnMerge(t *testing.T) {
 	record(s, model.Pull{Number: 4, Commit: s.Push("The fork's own fourth")})
 	record(s, model.Pull{Number: 5, Commit: s.Merge(900, "wren/a", "Fast-forwarded into a fork")})
 	record(s, model.Pull{Number: 6, Commit: s.Push("Ends in an issue's number (#77)")})
-	expectRows(t, s.History(), func(_ model.Row, m *model.Merge) string { return m.Body },
+	expectRows(t, s.Snapshot(), func(_ model.Row, m *model.Merge) string { return m.Body },
 		"6 Body 6", "900", "4 Body 4", "4", "3", "2 Body 2", "1 Body 1")
 }
 
@@ -46,7 +46,7 @@ func TestRebasesAndFastForwardsGetOneRowEach(t *testing.T) {
 	record(s, model.Pull{Number: 2, Commit: s.Push("Rebased, second"), Commits: 2})
 	s.Push("Pushed a moment before")
 	record(s, model.Pull{Number: 3, Commit: s.Push("Squashed (#3)"), Commits: 5})
-	h := s.History()
+	h := s.Snapshot()
 	expectRows(t, h, func(_ model.Row, m *model.Merge) string { return fmt.Sprint(m.Title, " of ", len(m.Commits)) },
 		"3 Title 3 of 1", "2 Title 2 of 2", "1 Title 1 of 2")
 	if _, direct := h.Count(); direct != 4 {
@@ -61,9 +61,9 @@ func TestTheForgeWinsOverTheMessage(t *testing.T) {
 		Title: "New\ntitle", Body: "```release-note\nNew note.\n```", Login: "kite", Milestone: "v2", Fixes: []string{"#8"},
 		Labels: []string{"type: bug", "A-parser", "sig/Node", "good first issue", "type-checker", "✨ enhancement", "breaking change"},
 	}}
-	expectRows(t, s.History(), func(row model.Row, m *model.Merge) string {
+	expectRows(t, s.Snapshot(), func(row model.Row, m *model.Merge) string {
 		said := fmt.Sprint(m.Title, "|", m.Note, "|", m.Author, "|", m.Milestone, m.Fixes, m.ActionRequired)
-		for _, l := range s.History().LabelsOf(row) {
+		for _, l := range s.Snapshot().LabelsOf(row) {
 			said += "|" + l.Name
 		}
 		return said

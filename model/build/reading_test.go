@@ -12,7 +12,7 @@ import (
 // inputOf returns what the story's index is built from.
 func inputOf(s *story.Story) build.Input {
 	in := s.Build
-	in.Graph = s.History().Graph
+	in.Graph = s.Snapshot().Graph
 	in.Lines = []build.Line{{Name: "main", Tip: s.Head}}
 	return in
 }

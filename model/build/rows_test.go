@@ -11,7 +11,7 @@ import (
 )
 
 // expectRows compares what describe says of each listed merge, newest first.
-func expectRows(t *testing.T, h *model.History, describe func(model.Row, *model.Merge) string, want ...string) {
+func expectRows(t *testing.T, h *model.Snapshot, describe func(model.Row, *model.Merge) string, want ...string) {
 	t.Helper()
 	var got []string
 	for _, row := range h.Rows {
@@ -37,7 +37,7 @@ func TestAMissingTitleComesFromTheCommits(t *testing.T) {
 	s.Push(strings.Repeat("é", 600) + " (#6)")
 	s.Push("Merge branch 'ab/mount'\n\nThe mount learned to park, e.g. in\nrain.  It used to stop.\n\n* ab/mount:\n  mount: park", s.Commit("mount: park", s.Head))
 	s.Push("Merge branch 'ab/relay'\n\n* ab/relay:\n  relay: retry", s.Commit("relay: retry", s.Head))
-	expectRows(t, s.History(), title, "0 relay: retry", "0 The mount learned to park, e.g. in rain",
+	expectRows(t, s.Snapshot(), title, "0 relay: retry", "0 The mount learned to park, e.g. in rain",
 		"6 "+strings.Repeat("é", 512)+"…", "5 empty branch", "4 Cool the camera", "3 Log the wind", "0 Park the dome", "1 Renew leases early")
 }
 
@@ -48,7 +48,7 @@ func TestPullRequestsUnderAFoxtrotAreFoundButNotAForksOwn(t *testing.T) {
 	s.Head = s.Commit("Merge branch 'main' of example.com:sky/orrery", local, s.Head)
 	fork := s.Commit("Merge pull request #99 from kite/x\n\nA fork's own", s.Head, s.Commit("x", s.Head))
 	s.Push("Merge pull request #2 from kite/main\n\nFrom a fork", fork)
-	h := s.History()
+	h := s.Snapshot()
 	expectRows(t, h, title, "2 From a fork", "1 Pushed off the line")
 	if merges, direct := h.Count(); merges != 2 || direct != 3 {
 		t.Errorf("got %d merges and %d hidden rows, want 2 and 3", merges, direct)
@@ -60,11 +60,11 @@ func TestAdjacentCommitsWithOneURLAreOnePullRequest(t *testing.T) {
 	for _, c := range [][2]string{{"dome: add a sensor", "1"}, {"dome: use the sensor", "1"}, {"mount: park", "2"}} {
 		s.Push(c[0] + "\n\nPR-URL: https://example.com/pull/" + c[1])
 	}
-	expectRows(t, s.History(), func(_ model.Row, m *model.Merge) string { return fmt.Sprint(m.Title, " ", len(m.Commits)) },
+	expectRows(t, s.Snapshot(), func(_ model.Row, m *model.Merge) string { return fmt.Sprint(m.Title, " ", len(m.Commits)) },
 		"2 mount: park 1", "1 dome: add a sensor 2")
 }
 
-func expectBatches(t *testing.T, h *model.History, want ...string) {
+func expectBatches(t *testing.T, h *model.Snapshot, want ...string) {
 	t.Helper()
 	expectRows(t, h, func(row model.Row, m *model.Merge) string {
 		if b := h.BatchOf(row); b != nil {
@@ -89,7 +89,7 @@ func TestSubmitQueueBatches(t *testing.T) {
 	merge(3, "1, 2, 3, 4, 5")
 	merge(5, "5, 6")
 	merge(6, "5, 6")
-	expectBatches(t, s.History(), "6 with #5", "5 with #6",
+	expectBatches(t, s.Snapshot(), "6 with #5", "5 with #6",
 		"3 with #1 #2, tested with #4 #5", "2 with #1 #3, tested with #4 #5", "1 with #2 #3, tested with #4 #5", "9", "4")
 }
 
@@ -104,7 +104,7 @@ func TestTideBatchesAreInferredOnlyForTheBot(t *testing.T) {
 	s.Merge(6, "wren/a", "A lower number")
 	s.Step = 16 * time.Second
 	s.Merge(8, "wren/a", "32 seconds later")
-	h := s.History()
+	h := s.Snapshot()
 	expectBatches(t, h, "8", "6", "7 with #5 (inferred from merge times)", "5 with #7 (inferred from merge times)", "2", "1")
 	h.NoInfer = true
 	expectBatches(t, h, "8", "6", "7", "5", "2", "1")
@@ -117,7 +117,7 @@ func TestRollupsAndOctopusesAreBatches(t *testing.T) {
 	s.Push("Auto merge of #3 - kite:rollup, r=kite\n\nRollup of 2 pull requests\n\nSuccessful merges:\n - #1 (A)\n - #2 (B)", rollup)
 	fifth := s.Commit("e", s.Head)
 	octopus := s.Push("Merge #4 #5\n\n4: D r=kite a=wren\n\n5: E r=kite a=lark", s.Commit("d", s.Head), fifth)
-	h := s.History()
+	h := s.Snapshot()
 	expectBatches(t, h, "5 with #4", "4 with #5", "3", "2 with #1", "1 with #2")
 	if rows := h.Bringing(h.Graph.Find(fifth)); len(rows) != 1 || h.Merges[rows[0]].ID() != octopus.String()+":5" {
 		t.Errorf("the commit of #5 leads to rows %v", rows)
@@ -134,7 +134,7 @@ func FuzzIndex(f *testing.F) {
 		s := story.New()
 		s.Push(merge, s.Commit(side, s.Head))
 		s.Push(later)
-		for _, m := range s.History().Merges {
+		for _, m := range s.Snapshot().Merges {
 			if strings.Contains(m.Title, "\n") || m.Title == "" && m.Kind != model.Carrier {
 				t.Errorf("the title is %q", m.Title)
 			}
@@ -146,7 +146,7 @@ func TestAnAdvisorysMergeIsTitledByItsFixAndIsOfKindSecurity(t *testing.T) {
 	s := story.New()
 	s.Push("Merge commit from fork", s.Commit("Lock the dome", s.Head))
 	s.Push("Merge commit from fork\n\n* Lock the hatch")
-	h := s.History()
+	h := s.Snapshot()
 	expectRows(t, h, func(row model.Row, m *model.Merge) string { return m.Title + " " + h.Labels[row][0].Name },
 		"0 Lock the hatch kind/security", "0 Lock the dome kind/security")
 }
@@ -156,6 +156,6 @@ func TestATrailerOfAnotherProjectMakesNoPullRequest(t *testing.T) {
 	s.Push("dome: add a sensor\n\nPart-of: <https://example.com/sky/orrery/-/merge_requests/1>")
 	s.Push("dome: use the sensor\n\nPart-of: <https://example.com/sky/orrery/-/merge_requests/1>")
 	s.Push("Taken from a library\n\nPart-of: <https://example.com/sky/lenses/-/merge_requests/2>")
-	expectRows(t, s.History(), func(_ model.Row, m *model.Merge) string { return fmt.Sprint(len(m.Commits), " ", m.URL) },
+	expectRows(t, s.Snapshot(), func(_ model.Row, m *model.Merge) string { return fmt.Sprint(len(m.Commits), " ", m.URL) },
 		"1 2 https://example.com/sky/orrery/-/merge_requests/1")
 }

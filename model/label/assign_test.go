@@ -19,7 +19,7 @@ func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 // newest describes the labels of the newest merge, leaving out areas that are inferred.
 func newest(s *story.Story) string {
 	var lines []string
-	for _, l := range s.History().Labels[0] {
+	for _, l := range s.Snapshot().Labels[0] {
 		if l.Source != model.Inferred || l.Family() != "area" {
 			lines = append(lines, fmt.Sprintf("%s (%s) %s", l.Name, l.Source, l.Evidence))
 		}
@@ -80,7 +80,7 @@ func TestAMalformedOwnershipFileIsSkippedByName(t *testing.T) {
 		s := story.New()
 		s.Labels.Ownership = append(files("OWNERS", "labels: [sig/node]"), bad)
 		s.Merge(1, "wren/a", "A change", "a/b.go")
-		if h := s.History(); len(h.Notices) != 1 || !strings.HasPrefix(h.Notices[0], "skipped "+bad.Path+": ") || h.Labels[0][0].Name != "sig/node" {
+		if h := s.Snapshot(); len(h.Notices) != 1 || !strings.HasPrefix(h.Notices[0], "skipped "+bad.Path+": ") || h.Labels[0][0].Name != "sig/node" {
 			t.Errorf("%s: got %q and %v", bad.Data, h.Notices, h.Labels[0])
 		}
 	}
@@ -109,7 +109,7 @@ func TestSpellingsOfASIGFoldIntoOne(t *testing.T) {
 	for i, sig := range strings.Fields("network network networking api-machinery api-machinery apimachinery api-machinery api") {
 		s.Merge(i+1, "wren/a", "A change\n\n/sig "+sig)
 	}
-	h := s.History()
+	h := s.Snapshot()
 	want := []model.Tally{{Name: "sig/api-machinery", Count: 4}, {Name: "sig/network", Count: 3}, {Name: "sig/api", Count: 1}}
 	if got := h.CountLabels(h.Rows[:8], "sig/"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
@@ -126,7 +126,7 @@ func TestSIGsAreLearnedFromMergesThatNameOne(t *testing.T) {
 	if got, want := newest(s), "sig/node (inferred) 12 of the 12 merges under old/dome that name a SIG name it"; got != want {
 		t.Errorf("got %s\nwant %s", got, want)
 	}
-	h := s.History()
+	h := s.Snapshot()
 	if h.NoInfer = true; len(h.LabelsOf(0)) != 0 {
 		t.Errorf("without inference: %v", h.LabelsOf(0))
 	}
@@ -150,7 +150,7 @@ func TestARepositoryWithNoConventionsGetsAreasAndNoSIGs(t *testing.T) {
 	} {
 		s := story.New()
 		s.Merge(1, "wren/a", c.title, strings.Fields(c.paths)...)
-		if got := s.History().Labels[0]; len(got) != 1 || got[0].Name+": "+got[0].Evidence != c.want || got[0].Source != model.Inferred {
+		if got := s.Snapshot().Labels[0]; len(got) != 1 || got[0].Name+": "+got[0].Evidence != c.want || got[0].Source != model.Inferred {
 			t.Errorf("%q: got %v, want %s", c.title, got, c.want)
 		}
 	}
@@ -167,7 +167,7 @@ func FuzzOwnership(f *testing.F) {
 		s := story.New()
 		s.Labels.Ownership = files("OWNERS", data, "CODEOWNERS", data)
 		s.Merge(1, "wren/a", "A change", path)
-		for _, l := range s.History().Labels[0] {
+		for _, l := range s.Snapshot().Labels[0] {
 			if l.Value() == "" || l.Evidence == "" {
 				t.Errorf("an empty label or evidence: %+v", l)
 			}
@@ -185,7 +185,7 @@ func TestOneStrayMentionMakesNoSIG(t *testing.T) {
 	for n := range 200 {
 		s.Merge(n+3, "wren/a", "Tune it\n\n/sig node", "dome/a.go")
 	}
-	if h := s.History(); len(h.CountLabels(h.Rows, "sig/")) != 1 {
+	if h := s.Snapshot(); len(h.CountLabels(h.Rows, "sig/")) != 1 {
 		t.Errorf("among many that name a SIG, got %v", h.CountLabels(h.Rows, "sig/"))
 	}
 }
@@ -202,7 +202,7 @@ func TestAForgesLabelsReplaceGuessesAndTeach(t *testing.T) {
 		t.Errorf("got %q", got)
 	}
 	s.Merge(21, "wren/a", "Not synced", "hack/keys/b.go")
-	if labels := s.History().Labels[0]; labels[len(labels)-1].Name != "area/security" {
+	if labels := s.Snapshot().Labels[0]; labels[len(labels)-1].Name != "area/security" {
 		t.Errorf("got %v", labels)
 	}
 }

@@ -18,7 +18,7 @@ type Contributor struct {
 }
 
 // firstMerges gives each author's oldest row. It is empty for a shallow clone, where that may not be their first.
-func firstMerges(h *model.History) map[string]model.Row {
+func firstMerges(h *model.Snapshot) map[string]model.Row {
 	firsts := map[string]model.Row{}
 	for id := range h.Graph.Commits {
 		if slices.Contains(h.Graph.Commits[id].Parents, model.NoCommit) {
@@ -34,7 +34,7 @@ func firstMerges(h *model.History) map[string]model.Row {
 	return firsts
 }
 
-func contributors(h *model.History, s *scope, firsts map[string]model.Row) (people []Contributor) {
+func contributors(h *model.Snapshot, s *scope, firsts map[string]model.Row) (people []Contributor) {
 	places := map[string]int{}
 	var merges []*model.Merge
 	for _, row := range s.standing {

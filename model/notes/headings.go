@@ -104,7 +104,7 @@ func (o *outline) isAskedFor(l model.Label) bool {
 
 // bestFamily is the first of sig, kind and area that a fair share of the rows have. It passes over one
 // whose commonest label is on nearly all of the range, as where one SIG owns the whole repository.
-func bestFamily(h *model.History, rows []model.Row) (fallback string) {
+func bestFamily(h *model.Snapshot, rows []model.Row) (fallback string) {
 	merges, _ := h.Count()
 	for _, family := range []string{"sig", "kind", "area"} {
 		labelled := 0

@@ -27,7 +27,7 @@ type Options struct {
 
 // Draft is the notes for some merges, each of which is in one of its lists.
 type Draft struct {
-	history *model.History
+	history *model.Snapshot
 	options Options
 	// noted have a release note, or a title that announces a breaking change; the
 	// silent have a body without one; the unrecorded have no body, so nothing says
@@ -37,7 +37,7 @@ type Draft struct {
 }
 
 // New sorts the rows into a draft. A backport is left out if its sources are in, unless it is partial.
-func New(h *model.History, rows []model.Row, options Options) *Draft {
+func New(h *model.Snapshot, rows []model.Row, options Options) *Draft {
 	d := &Draft{history: h, options: options}
 	rows = slices.Sorted(slices.Values(rows))
 	for _, row := range rows {

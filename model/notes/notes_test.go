@@ -25,13 +25,13 @@ func merge(s *story.Story, number int, from, description string) {
 }
 
 // since returns a story's history without its first merges.
-func since(s *story.Story, merges int) *model.History {
-	h := s.History()
+func since(s *story.Story, merges int) *model.Snapshot {
+	h := s.Snapshot()
 	h.Rows = h.Rows[:len(h.Rows)-1-merges]
 	return h
 }
 
-func markdown(h *model.History, options Options) string { return New(h, h.Rows, options).Markdown() }
+func markdown(h *model.Snapshot, options Options) string { return New(h, h.Rows, options).Markdown() }
 
 // expect takes text that must be there or, after "!", must not be.
 func expect(t *testing.T, got string, texts ...string) {
@@ -43,7 +43,7 @@ func expect(t *testing.T, got string, texts ...string) {
 	}
 }
 
-func history() *model.History {
+func history() *model.Snapshot {
 	s := story.New()
 	s.Build.URLTemplate = "https://example.com/{number}"
 	s.Labels.Rules.Aliases = []model.Alias{{From: "sig/disks", To: "sig/storage"}}
@@ -279,7 +279,7 @@ func TestAPartialBackportNeitherShipsNorRepeatsItsSource(t *testing.T) {
 		s.Tag("v1.0.1")
 	})
 	s.Head = main
-	h := s.History()
+	h := s.Snapshot()
 	source, part := h.Numbered(1)[0], h.Numbered(2)[0]
 	if got := h.PresenceIn(h.Shipping().Branches()[0].Held(), source); got.Standing != model.Missing || h.Shipping().Shipments(source) != nil {
 		t.Errorf("the source counts as shipped: %+v", got)

@@ -33,7 +33,7 @@ type Entry struct {
 
 // outline is what is published of some rows.
 type outline struct {
-	*model.History
+	*model.Snapshot
 	options Options
 	// family is that of the labels that make the sections.
 	family string
@@ -51,8 +51,8 @@ type scope struct {
 	all, matches, standing, listed []model.Row
 }
 
-func newOutline(h *model.History, matches []model.Row, options Options) *outline {
-	o := &outline{History: h, options: options}
+func newOutline(h *model.Snapshot, matches []model.Row, options Options) *outline {
+	o := &outline{Snapshot: h, options: options}
 	scopes := o.scopes()
 	var listed []model.Row
 	for _, s := range scopes {

@@ -12,7 +12,7 @@ import (
 // Complete returns the ways to finish the last term of input, likeliest first.
 // Each replaces input from the offset start. Without a history it knows only
 // the language's own words.
-func Complete(h *model.History, input string) (start int, endings []string) {
+func Complete(h *model.Snapshot, input string) (start int, endings []string) {
 	var last token
 	if tokens := tokenize(input); len(tokens) > 0 && strings.HasSuffix(input, tokens[len(tokens)-1].raw) {
 		last = tokens[len(tokens)-1]
@@ -40,7 +40,7 @@ func Complete(h *model.History, input string) (start int, endings []string) {
 	return start, endings
 }
 
-func valuesOf(h *model.History, key, typed string) (values []string) {
+func valuesOf(h *model.Snapshot, key, typed string) (values []string) {
 	switch {
 	case key == "is":
 		return slices.Sorted(maps.Keys(isValues))
@@ -64,7 +64,7 @@ func valuesOf(h *model.History, key, typed string) (values []string) {
 }
 
 // Tallies counts the values that rows have for a filter on authors or labels, commonest first.
-func Tallies(h *model.History, rows []model.Row, key string) []model.Tally {
+func Tallies(h *model.Snapshot, rows []model.Row, key string) []model.Tally {
 	switch key {
 	case "author":
 		return h.CountAuthors(rows)

@@ -38,7 +38,7 @@ func (c *inMessages) Follow(ctx context.Context, line *model.Mainline, commits [
 	return c.Pickaxe(ctx, line, commits, path, judged)
 }
 
-func numbers(h *model.History, rows []model.Row) string {
+func numbers(h *model.Snapshot, rows []model.Row) string {
 	var all []string
 	for _, row := range rows {
 		all = append(all, fmt.Sprint(h.Merges[row].Number))

@@ -52,7 +52,7 @@ type Result struct {
 
 // search is one run of a query.
 type search struct {
-	*model.History
+	*model.Snapshot
 	corpus    *corpus
 	documents []document
 	hints     []string
@@ -82,7 +82,7 @@ type boundWord struct {
 	verdicts, shorter []verdict
 }
 
-func (e *Engine) state(h *model.History) (*corpus, *narrowing) {
+func (e *Engine) state(h *model.Snapshot) (*corpus, *narrowing) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.corpus == nil || e.corpus.index != h.Index {
@@ -92,7 +92,7 @@ func (e *Engine) state(h *model.History) (*corpus, *narrowing) {
 }
 
 // Prepare does ahead of time the work that the first search for a word would do.
-func (e *Engine) Prepare(h *model.History) {
+func (e *Engine) Prepare(h *model.Snapshot) {
 	c, _ := e.state(h)
 	c.documents()
 	c.labels()
@@ -104,15 +104,15 @@ func (e *Engine) Prepare(h *model.History) {
 // Search returns the matches, best first if the query has words and byDate is
 // false, and otherwise newest first. Unless the query reads files, which needs
 // Stream, it fails only if ctx ends.
-func (e *Engine) Search(ctx context.Context, h *model.History, q Query, byDate bool) (Result, error) {
+func (e *Engine) Search(ctx context.Context, h *model.Snapshot, q Query, byDate bool) (Result, error) {
 	return e.Stream(ctx, h, q, byDate, nil, nil)
 }
 
 // Stream is Search for any query. While it reads files it hands partial, if that
 // is set, the matches so far. If they cannot be read it returns those with the error.
-func (e *Engine) Stream(ctx context.Context, h *model.History, q Query, byDate bool, contents Contents, partial func(Result)) (Result, error) {
+func (e *Engine) Stream(ctx context.Context, h *model.Snapshot, q Query, byDate bool, contents Contents, partial func(Result)) (Result, error) {
 	c, last := e.state(h)
-	s := &search{History: h, corpus: c, rows: h.Rows}
+	s := &search{Snapshot: h, corpus: c, rows: h.Rows}
 	alternatives := q.alternatives()
 	if len(alternatives) == 1 && last != nil && last.corpus == c && extends(q.words(), last.words) && slices.Equal(last.of, h.Rows) {
 		s.rows = last.candidates

@@ -19,14 +19,14 @@ func init() { _ = flag.Set("rapid.seed", "1") }
 
 // plainScanner reads every merge in full, with no prefilter, no memory of earlier queries and one core.
 type plainScanner struct {
-	*model.History
+	*model.Snapshot
 	// titles and pieces are each row's text, folded.
 	titles []string
 	pieces [][]string
 }
 
-func newPlainScanner(h *model.History) plainScanner {
-	p := plainScanner{History: h}
+func newPlainScanner(h *model.Snapshot) plainScanner {
+	p := plainScanner{Snapshot: h}
 	for i := range h.Merges {
 		var pieces []string
 		for _, piece := range searchable(h.Index, &h.Merges[i]) {
@@ -38,7 +38,7 @@ func newPlainScanner(h *model.History) plainScanner {
 }
 
 func (p plainScanner) scan(q Query) (rows []model.Row) {
-	s := &search{History: p.History, corpus: newCorpus(p.Index, nil)}
+	s := &search{Snapshot: p.Snapshot, corpus: newCorpus(p.Index, nil)}
 	for _, row := range p.Rows {
 		m := &p.Merges[row]
 		holds := func(t term) bool {
@@ -67,7 +67,7 @@ func TestTypingFindsWhatAPlainScanDoes(t *testing.T) {
 		for n := range 30 {
 			s.Merge(n+1, "w/x", phrase.Draw(t, "title")+"\n\n"+phrase.Draw(t, "body")+[]string{"", "\n/sig node"}[n%2])
 		}
-		h := s.History()
+		h := s.Snapshot()
 		plain := newPlainScanner(h)
 		var engine Engine
 		var typed []rune
@@ -122,7 +122,7 @@ func TestALongerWordIsFoundWhereverItsStartWasOrWasNot(t *testing.T) {
 	s.Merge(1, "w/x", "Renew\n\nThe leaf holds a lease, of 12h or 12.")
 	s.Merge(2, "w/x", "Learn\n\nA lease.")
 	s.Merge(3, "w/x", "Wait\n\nAt least 12h.")
-	h := s.History()
+	h := s.Snapshot()
 	for input, want := range map[string]int{`"lease"`: 2, "12h": 2} {
 		var engine Engine
 		var got Result

@@ -69,29 +69,29 @@ func anyOf(binders []binder) binder {
 }
 
 // property is a value of is: or has:.
-type property func(*model.History, model.Row) bool
+type property func(*model.Snapshot, model.Row) bool
 
 func linked(r model.Relation) property {
-	return func(h *model.History, row model.Row) bool { return h.Merges[row].Has(r) }
+	return func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].Has(r) }
 }
 
 var isValues = map[string]property{
-	"batch":       func(h *model.History, row model.Row) bool { return h.BatchOf(row) != nil },
-	"solo":        func(h *model.History, row model.Row) bool { return h.BatchOf(row) == nil },
-	"revert":      func(h *model.History, row model.Row) bool { return h.Merges[row].IsRevert() },
+	"batch":       func(h *model.Snapshot, row model.Row) bool { return h.BatchOf(row) != nil },
+	"solo":        func(h *model.Snapshot, row model.Row) bool { return h.BatchOf(row) == nil },
+	"revert":      func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].IsRevert() },
 	"reverted":    linked(model.RevertedBy),
 	"relanded":    linked(model.RelandedBy),
 	"cherry-pick": linked(model.CherryPickOf),
 	"backported":  linked(model.CherryPickedAs),
-	"direct":      func(h *model.History, row model.Row) bool { return h.Merges[row].IsDirect() },
+	"direct":      func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].IsDirect() },
 	"new":         nil, // See isFilter.
-	"any":         func(*model.History, model.Row) bool { return true },
+	"any":         func(*model.Snapshot, model.Row) bool { return true },
 }
 
 var hasValues = map[string]property{
-	"note":            func(h *model.History, row model.Row) bool { return h.Merges[row].Note != "" },
-	"action-required": func(h *model.History, row model.Row) bool { return h.Merges[row].ActionRequired },
-	"sig": func(h *model.History, row model.Row) bool {
+	"note":            func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].Note != "" },
+	"action-required": func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].ActionRequired },
+	"sig": func(h *model.Snapshot, row model.Row) bool {
 		return slices.ContainsFunc(h.LabelsOf(row), func(l model.Label) bool { return l.Family() == "sig" })
 	},
 }
@@ -106,7 +106,7 @@ func oneOf(properties map[string]property) func(string, time.Time) binder {
 			return nil
 		}
 		return func(s *search) predicate {
-			return func(row model.Row) bool { return properties[value](s.History, row) }
+			return func(row model.Row) bool { return properties[value](s.Snapshot, row) }
 		}
 	}
 }

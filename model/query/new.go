@@ -6,7 +6,7 @@ import (
 	"time"
 )
 
-// AsksForNew reports whether the query needs History.LastVisit.
+// AsksForNew reports whether the query needs Snapshot.LastVisit.
 func (q Query) AsksForNew() bool {
 	return slices.ContainsFunc(q.terms, func(t term) bool {
 		return t.key == "is" && slices.ContainsFunc(t.values, func(v string) bool { return strings.EqualFold(v, "new") })

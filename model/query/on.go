@@ -95,14 +95,14 @@ func (s *search) refNamed(value string) (model.Ref, bool) {
 
 func (s *search) suggestRef(value string) {
 	hint := "on:" + quote(value) + " names no branch, tag or indexed commit"
-	if best := nearest(text.Fold(value), refNames(s.History)); best != "" {
+	if best := nearest(text.Fold(value), refNames(s.Snapshot)); best != "" {
 		hint += "; did you mean on:" + quote(best) + "?"
 	}
 	s.hints = append(s.hints, hint)
 }
 
 // refNames offers release branches, then releases, newest first, and then the rest.
-func refNames(h *model.History) (names []string) {
+func refNames(h *model.Snapshot) (names []string) {
 	shipping, seen := h.Shipping(), map[string]bool{"": true}
 	add := func(name string) {
 		if !seen[name] {

@@ -18,7 +18,7 @@ func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 var now = time.Date(2020, 3, 10, 9, 0, 0, 0, time.Local)
 
-func history() *model.History {
+func history() *model.Snapshot {
 	s := story.New()
 	s.Merge(101, "wren/a", "Add a node lease to the kubelet\n\n/sig node\n/kind feature\nFixes #7", "pkg/kubelet/lease.go")
 	s.Merge(102, "kite/b", "Add unit tests for http\n\nPlease review.\n\n**Release note**:\n```release-note\nNONE\n```\n/sig api-machinery", "pkg/http/a.proto")
@@ -31,10 +31,10 @@ func history() *model.History {
 	s.Now = time.Date(2020, 3, 1, 0, 0, 0, 0, time.Local)
 	s.Merge(105, "wren/revert-102-b", "kubeadm: undo --force")
 	s.Push("Correct a typo")
-	return s.History()
+	return s.Snapshot()
 }
 
-func run(t *testing.T, h *model.History, input string) Result {
+func run(t *testing.T, h *model.Snapshot, input string) Result {
 	t.Helper()
 	q, err := Parse(input, now)
 	if err != nil {
@@ -157,7 +157,7 @@ func TestAnAuthorIsFoundByFullName(t *testing.T) {
 	s.Merge(1, "wf7/a", "Hers")
 	s.Author = "Kite Lark"
 	s.Merge(2, "finch/a", "His")
-	h := s.History()
+	h := s.Snapshot()
 	for input, want := range map[string]int{`author:"wren finch"`: 1, "author:wren": 1, "author:finch": 2} {
 		if got := run(t, h, input).Rows; !reflect.DeepEqual(got, h.Numbered(want)) {
 			t.Errorf("%s: got rows %v, want #%d", input, got, want)
@@ -171,7 +171,7 @@ func TestHintsSayWhereARangeOrReleaseIs(t *testing.T) {
 	s.Tag("v1.0.0-rc.1")
 	s.Merge(2, "wren/b", "Late")
 	s.Tag("v1.0.0")
-	h := s.History()
+	h := s.Snapshot()
 	h.Rows = h.Numbered(1)
 	for input, want := range map[string]string{
 		"release:1.0": "release:1.0 has 1 merge outside main; use -r v1.0.0",

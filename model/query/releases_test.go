@@ -16,7 +16,7 @@ func TestReleaseTakesAnyTagOfAnyFamily(t *testing.T) {
 			s.Tag(tag)
 		}
 	}
-	h := s.History()
+	h := s.Snapshot()
 	for value, want := range map[string]string{
 		"v1.0.0": "[2 1]", "v1.0.1": "[2 1]", "v1.0.0-rc.1": "[1]", "1.1": "[4 3]", "api/v1.1.0": "[3 2]", "api/v1": "[3 2 1]", "kit@1.0.0": "[3 2 1]",
 	} {
@@ -33,7 +33,7 @@ func TestReleaseTakesAnyTagOfAnyFamily(t *testing.T) {
 func FuzzAncestor(f *testing.F) {
 	s := story.New()
 	s.Merge(1, "wren/a", "Work")
-	g := s.History().Graph
+	g := s.Snapshot().Graph
 	tip := g.Find(s.Head)
 	for _, steps := range []string{"~", "^2~1", "^0", "^3", "~99999999999999999999", "^{tree}"} {
 		f.Add(steps)

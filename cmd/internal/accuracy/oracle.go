@@ -16,7 +16,7 @@ import (
 // oracle asks the git program. It shares no rule with the code that it checks.
 type oracle struct {
 	dir string
-	h   *model.History
+	h   *model.Snapshot
 	// commits are those of every ref, by hash; home is the login in the remote's URL, in lower case.
 	commits map[string]commit
 	home    string
@@ -30,7 +30,7 @@ type commit struct {
 	merge                bool
 }
 
-func newOracle(dir string, h *model.History) (*oracle, error) {
+func newOracle(dir string, h *model.Snapshot) (*oracle, error) {
 	o := &oracle{dir: dir, h: h, commits: map[string]commit{}}
 	o.proven = sync.OnceValues(o.proveBackports)
 	log, err := o.git("log", "--all", "HEAD", "--format=%H%x00%P%x00%aN%x00%aE%x00%ct%x00%s")

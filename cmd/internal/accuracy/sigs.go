@@ -43,7 +43,7 @@ func parseTruth(data []byte) (map[int][]string, error) {
 
 type score struct{ covered, hits, sigsPerPR, unnamedHits ratio }
 
-func measure(h *model.History, truth map[int][]string) (s score) {
+func measure(h *model.Snapshot, truth map[int][]string) (s score) {
 	sigs := map[int][]model.Label{}
 	for _, row := range h.Rows {
 		if n := h.Merges[row].Number; n != 0 {

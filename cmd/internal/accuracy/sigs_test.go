@@ -11,7 +11,7 @@ func TestMeasure(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h := &model.History{Rows: []model.Row{0, 1, 2, 3}, Index: &model.Index{
+	h := &model.Snapshot{Rows: []model.Row{0, 1, 2, 3}, Index: &model.Index{
 		Merges: []model.Merge{{Number: 1}, {Number: 2}, {Number: 3}, {Number: 4}},
 		Labels: [][]model.Label{
 			{{Name: "sig/node"}, {Name: "sig/auth"}},

@@ -90,8 +90,8 @@ func (s *Story) Tag(name string) {
 	s.Build.Tags = append(s.Build.Tags, model.Tag{Name: name, Commit: s.Head})
 }
 
-// History indexes and labels the story, and selects the main branch.
-func (s *Story) History() *model.History {
+// Snapshot indexes and labels the story, and selects the main branch.
+func (s *Story) Snapshot() *model.Snapshot {
 	in := s.Build
 	in.Lines = append([]build.Line{{Name: "main", Tip: s.Head}}, in.Lines...)
 	var tips []model.Hash
@@ -117,7 +117,7 @@ func (s *Story) History() *model.History {
 		return ids
 	})
 	s.Labels.Head = x.Select(in.Graph.Find(s.Head), nil)
-	h := &model.History{Index: label.Assign(x, s.Labels), Range: "main", Tip: s.Head, Rows: s.Labels.Head}
+	h := &model.Snapshot{Index: label.Assign(x, s.Labels), Range: "main", Tip: s.Head, Rows: s.Labels.Head}
 	h.SetRefs(refs(in))
 	return h
 }

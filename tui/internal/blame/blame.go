@@ -28,7 +28,7 @@ type Source interface {
 // inquiry is the part that both screens share: one question to the source, and a cursor in its answer.
 type inquiry struct {
 	// history is the snapshot that the answer's rows are of, and nil until the question has been put.
-	history *model.History
+	history *model.Snapshot
 	err     error
 
 	window        scroll.Window
@@ -37,8 +37,8 @@ type inquiry struct {
 }
 
 // ask puts the question, once, when the whole history is there.
-func (q *inquiry) ask(env screen.Env, question func(context.Context, Source, *model.History) (tea.Msg, error)) screen.Request {
-	h := env.Results.History
+func (q *inquiry) ask(env screen.Env, question func(context.Context, Source, *model.Snapshot) (tea.Msg, error)) screen.Request {
+	h := env.Results.Snapshot
 	if q.history != nil || h == nil || h.Partial {
 		return nil
 	}
@@ -150,7 +150,7 @@ func (b *Model) Sync(env screen.Env) screen.Request {
 	b.width, b.height = env.Width, max(1, env.Height-len(b.lead(env)))
 	if b.Len() == 0 {
 		commit, path := b.commit, b.place.Path
-		return b.ask(env, func(ctx context.Context, source Source, h *model.History) (tea.Msg, error) {
+		return b.ask(env, func(ctx context.Context, source Source, h *model.Snapshot) (tea.Msg, error) {
 			if commit == (model.Hash{}) {
 				return source.Blame(ctx, h.TipLine(), path)
 			}

@@ -54,7 +54,7 @@ func (t *Trace) Sync(env screen.Env) screen.Request {
 		return t.follow(t.frame().BlamedLine)
 	}
 	input, dir := t.input, t.dir
-	return t.ask(env, func(ctx context.Context, source Source, h *model.History) (tea.Msg, error) {
+	return t.ask(env, func(ctx context.Context, source Source, h *model.Snapshot) (tea.Msg, error) {
 		return source.Trace(ctx, h.TipLine(), input, dir)
 	})
 }

@@ -43,10 +43,10 @@ type column struct {
 func newTable(ctx context.Context, r *screen.Results) table {
 	const closedShown = 3
 	t := table{Results: r}
-	if r.History == nil || r.History.Partial {
+	if r.Snapshot == nil || r.Snapshot.Partial {
 		return t
 	}
-	all := r.History.Shipping().Branches()
+	all := r.Snapshot.Shipping().Branches()
 	shown := slices.DeleteFunc(slices.Clone(all), func(b model.Branch) bool { return !b.Live })
 	if t.closed = len(shown) == 0; t.closed {
 		shown = all[:min(len(all), closedShown)]
@@ -54,7 +54,7 @@ func newTable(ctx context.Context, r *screen.Results) table {
 	for _, b := range shown {
 		c := column{Branch: b}
 		for _, row := range r.Rows {
-			if ctx.Err() == nil && r.History.PresenceIn(b.Held(), row).Standing == model.Present {
+			if ctx.Err() == nil && r.Snapshot.PresenceIn(b.Held(), row).Standing == model.Present {
 				c.present++
 			}
 		}
@@ -62,7 +62,7 @@ func newTable(ctx context.Context, r *screen.Results) table {
 	}
 	if len(r.Rows) > 0 && len(shown) > 0 {
 		// The first call reads every release, which View must not wait for.
-		r.History.Shipping().ReleaseOn(shown[0], r.Rows[0])
+		r.Snapshot.Shipping().ReleaseOn(shown[0], r.Rows[0])
 	}
 	return t
 }
@@ -104,7 +104,7 @@ func (m *Model) selected() string {
 	if len(m.columns) == 0 || len(m.Rows) == 0 {
 		return ""
 	}
-	return m.History.Merges[m.Rows[m.cursor]].ID()
+	return m.Snapshot.Merges[m.Rows[m.cursor]].ID()
 }
 
 // move takes the list's selection along, since the keys that open and copy act on that.

@@ -40,7 +40,7 @@ func (t *table) layout(width int) layout {
 func (m *Model) View(env screen.Env) []string {
 	t := env.Theme
 	switch {
-	case m.Results == nil || m.History == nil || m.History.Partial:
+	case m.Results == nil || m.Snapshot == nil || m.Snapshot.Partial:
 		return t.Subtle.Paragraph("Reading the history…", env.Width)
 	case len(m.columns) == 0:
 		return theme.Paint("").Paragraph("This clone has no release branches. `git fetch` gets those of the remote, unless the clone is of a single branch; "+
@@ -66,10 +66,10 @@ func (m *Model) View(env screen.Env) []string {
 
 	rows, refs := m.Rows[min(m.top, len(m.Rows)):min(len(m.Rows), m.top+rowsIn(env.Height))], 0
 	for _, row := range rows {
-		refs = max(refs, len(m.History.Merges[row].Ref()))
+		refs = max(refs, len(m.Snapshot.Merges[row].Ref()))
 	}
 	for i, row := range rows {
-		merge := &m.History.Merges[row]
+		merge := &m.Snapshot.Merges[row]
 		line := cells.Fit(t.Number.On(cells.Fit(merge.Ref(), refs))+" "+emoji.Expand(text.Line(merge.Title)), titles) + " "
 		for _, c := range columns {
 			line += cells.Fit(m.cell(t, c, row, l.wide), l.width-1) + " "
@@ -85,17 +85,17 @@ func (m *Model) View(env screen.Env) []string {
 
 // cell names the row that decided how a change stands, unless that is the change itself.
 func (t *table) cell(paints *theme.Theme, c column, row model.Row, wide bool) string {
-	p, by := t.History.PresenceIn(c.Held(), row), ""
+	p, by := t.Snapshot.PresenceIn(c.Held(), row), ""
 	if p.Standing == model.Missing {
 		return paints.Subtle.On("·")
 	}
 	if p.By != row {
-		by = " " + t.History.Merges[p.By].Ref()
+		by = " " + t.Snapshot.Merges[p.By].Ref()
 	}
 	if p.Standing == model.Undone {
 		return paints.Warning.On("✗" + by)
 	}
-	release := t.History.Shipping().ReleaseOn(c.Branch, p.By)
+	release := t.Snapshot.Shipping().ReleaseOn(c.Branch, p.By)
 	if release == "" {
 		return paints.Number.On("+") + by
 	}

@@ -90,7 +90,7 @@ func newChart(r *screen.Results) (c chart) {
 	}
 	times := make([]int64, len(r.Rows))
 	for i, row := range r.Rows {
-		times[i] = r.History.Merges[row].Time
+		times[i] = r.Snapshot.Merges[row].Time
 	}
 	slices.Sort(times)
 	for _, u := range units {
@@ -110,7 +110,7 @@ func newChart(r *screen.Results) (c chart) {
 		}
 	}
 	for _, key := range []string{"sig", "area", "author"} {
-		if tallies := query.Tallies(r.History, r.Rows, key); len(tallies) > 0 {
+		if tallies := query.Tallies(r.Snapshot, r.Rows, key); len(tallies) > 0 {
 			c.leaders = append(c.leaders, leaders{"Top " + strings.Replace(key, "sig", "SIG", 1) + "s", tallies})
 		}
 	}

@@ -27,7 +27,7 @@ type Model struct {
 	// alone is true for a screen of its own.
 	alone bool
 
-	history *model.History
+	history *model.Snapshot
 	merge   *model.Merge
 	files   []*file
 	// listed is true once the files are final, renames and all.
@@ -55,15 +55,15 @@ type goal struct {
 }
 
 // New returns the diff of a merge, for the reader to draw under its tabs.
-func New(h *model.History, m *model.Merge) *Model { return &Model{history: h, merge: m} }
+func New(h *model.Snapshot, m *model.Merge) *Model { return &Model{history: h, merge: m} }
 
 // OfCommit returns a screen for one commit's diff.
-func OfCommit(h *model.History, id model.CommitID) *Model {
+func OfCommit(h *model.Snapshot, id model.CommitID) *Model {
 	return &Model{history: h, merge: h.Graph.AsMerge(id), alone: true}
 }
 
 // Shows reports whether the model is as good as a new one for that merge.
-func (d *Model) Shows(h *model.History, m *model.Merge) bool {
+func (d *Model) Shows(h *model.Snapshot, m *model.Merge) bool {
 	// A later snapshot may reach further back, or follow a fetch.
 	return d.merge.ID() == m.ID() && (d.history == h || d.listed && d.problem == "" && !d.history.Partial)
 }

@@ -18,7 +18,7 @@ func (l *Model) Keys(env screen.Env) []screen.Key {
 	batches, read := "", ""
 	if env.Focused {
 		read = "read"
-		if l.History == nil || l.History.Partial || len(l.History.Batches) > 0 {
+		if l.Snapshot == nil || l.Snapshot.Partial || len(l.Snapshot.Batches) > 0 {
 			batches = "batches"
 		}
 	}
@@ -38,7 +38,7 @@ func (l *Model) Keys(env screen.Env) []screen.Key {
 
 func (l *Model) toggleGroups() screen.Request {
 	l.grouped = !l.grouped
-	if l.regroup(); l.grouped && l.History != nil && !l.History.Partial && len(l.History.Batches) == 0 {
+	if l.regroup(); l.grouped && l.Snapshot != nil && !l.Snapshot.Partial && len(l.Snapshot.Batches) == 0 {
 		return screen.Say("This history records no batches")
 	}
 	return screen.Home{}
@@ -47,10 +47,10 @@ func (l *Model) toggleGroups() screen.Request {
 // onBatch returns a handler that changes the selected merge's batch.
 func (l *Model) onBatch(change func(*model.Batch) screen.Request) func() screen.Request {
 	return func() screen.Request {
-		if len(l.items) == 0 || l.History.BatchOf(l.Selected()) == nil {
+		if len(l.items) == 0 || l.Snapshot.BatchOf(l.Selected()) == nil {
 			return screen.Say("This merge is not in a batch")
 		}
-		request := change(l.History.BatchOf(l.Selected()))
+		request := change(l.Snapshot.BatchOf(l.Selected()))
 		l.grouped = true
 		l.regroup()
 		return screen.All{screen.Home{}, request}
@@ -79,8 +79,8 @@ func (l *Model) regroup() {
 	l.Keep()
 	l.arrange(was, l.cursor-l.top+1)
 	// What has opened above the cursor must not push the batch's heading out of view.
-	b := l.History.BatchOf(was.row)
-	if heading := slices.IndexFunc(l.items, func(it item) bool { return it.kind == batchItem && l.History.BatchOf(it.row) == b }); heading >= 0 {
+	b := l.Snapshot.BatchOf(was.row)
+	if heading := slices.IndexFunc(l.items, func(it item) bool { return it.kind == batchItem && l.Snapshot.BatchOf(it.row) == b }); heading >= 0 {
 		l.top = min(l.top, heading)
 	}
 }

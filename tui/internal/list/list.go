@@ -88,11 +88,11 @@ func (l *Model) Keep() { l.chosen = len(l.items) > 0 }
 
 // Select puts the cursor on the merge with that ID, if the snapshot has it.
 func (l *Model) Select(id string) {
-	row := l.History.RowOf(id)
+	row := l.Snapshot.RowOf(id)
 	if row == model.NoRow {
 		return
 	}
-	if b := l.History.BatchOf(row); b != nil {
+	if b := l.Snapshot.BatchOf(row); b != nil {
 		delete(l.folded, l.batchKey(b))
 	}
 	l.arrange(item{kind: linkedItem, row: row}, l.cursor-l.top)
@@ -111,7 +111,7 @@ func (l *Model) show(r *screen.Results, height int) {
 	was := item{row: model.NoRow}
 	if len(l.items) > 0 {
 		was = l.items[l.cursor]
-		was.row = r.History.RowOf(l.History.Merges[was.row].ID())
+		was.row = r.Snapshot.RowOf(l.Snapshot.Merges[was.row].ID())
 	}
 	l.chosen = l.chosen && !r.Fresh
 	if r.Fresh || r.Ranked && !l.chosen {
@@ -126,14 +126,14 @@ func (l *Model) show(r *screen.Results, height int) {
 }
 
 func (l *Model) batchKey(b *model.Batch) model.Hash {
-	return l.History.Merges[b.Members[len(b.Members)-1]].Hash
+	return l.Snapshot.Merges[b.Members[len(b.Members)-1]].Hash
 }
 
 // arrange lays out the items, and puts the cursor back on an item, that far from the top.
 func (l *Model) arrange(was item, offset int) {
 	matches := map[*model.Batch][]model.Row{}
 	for _, row := range l.Rows {
-		if b := l.History.BatchOf(row); l.grouped && b != nil {
+		if b := l.Snapshot.BatchOf(row); l.grouped && b != nil {
 			matches[b] = append(matches[b], row)
 		}
 	}
@@ -152,7 +152,7 @@ func (l *Model) arrange(was item, offset int) {
 		if tag > first || row == lastVisit {
 			l.items = append(l.items, item{kind: tagItem, row: row, count: int32(tag - first), tag: int32(tag - 1), visit: row == lastVisit})
 		}
-		if b := l.History.BatchOf(row); matches[b] == nil {
+		if b := l.Snapshot.BatchOf(row); matches[b] == nil {
 			l.items = append(l.items, item{kind: mergeItem, row: row})
 		} else if matches[b][0] == row {
 			l.addBatch(b, matches[b])
@@ -168,7 +168,7 @@ func (l *Model) arrange(was item, offset int) {
 	} else if l.cursor < 0 && was.row != model.NoRow {
 		// The merge is folded away, so its batch stands for it.
 		l.cursor = slices.IndexFunc(l.items, func(it item) bool {
-			return it.kind == batchItem && l.History.BatchOf(it.row) == l.History.BatchOf(was.row)
+			return it.kind == batchItem && l.Snapshot.BatchOf(it.row) == l.Snapshot.BatchOf(was.row)
 		})
 	}
 	l.top = max(0, l.cursor-offset)
@@ -182,7 +182,7 @@ func (l *Model) firstOld() model.Row {
 	}
 	// A member of a batch may have no line of its own, and a line for tags needs one under it.
 	i := slices.IndexFunc(l.Rows, func(row model.Row) bool { return !l.IsNew(row) })
-	if i <= 0 || l.History.BatchOf(l.Rows[i]) != nil && l.grouped && slices.ContainsFunc(l.History.BatchOf(l.Rows[i]).Members, l.IsNew) {
+	if i <= 0 || l.Snapshot.BatchOf(l.Rows[i]) != nil && l.grouped && slices.ContainsFunc(l.Snapshot.BatchOf(l.Rows[i]).Members, l.IsNew) {
 		return model.NoRow
 	}
 	return l.Rows[i]
@@ -252,7 +252,7 @@ func (l *Model) snippet(it item) string {
 	}
 	snippet, known := l.snippets[it.row]
 	if !known {
-		snippet = l.Query.Snippet(l.History.Index, &l.History.Merges[it.row])
+		snippet = l.Query.Snippet(l.Snapshot.Index, &l.Snapshot.Merges[it.row])
 		l.snippets[it.row] = snippet
 	}
 	return snippet

@@ -19,7 +19,7 @@ type columns struct{ ref, labels, author, date int }
 
 func (l *Model) columns(width, height int) (c columns) {
 	for _, it := range l.items[l.top:min(len(l.items), l.top+height)] {
-		c.ref = max(c.ref, len(l.History.Merges[it.row].Ref()))
+		c.ref = max(c.ref, len(l.Snapshot.Merges[it.row].Ref()))
 	}
 	switch {
 	case width >= 125:
@@ -76,9 +76,9 @@ func (l *Model) gutter(i int) (gutter, below string) {
 	case linkedItem:
 		return "·", " "
 	}
-	batch := l.History.BatchOf(l.items[i].row)
+	batch := l.Snapshot.BatchOf(l.items[i].row)
 	with := func(j int) bool {
-		return batch != nil && j >= 0 && j < len(l.items) && l.items[j].kind == mergeItem && l.History.BatchOf(l.items[j].row) == batch
+		return batch != nil && j >= 0 && j < len(l.items) && l.items[j].kind == mergeItem && l.Snapshot.BatchOf(l.items[j].row) == batch
 	}
 	switch above, under := with(i-1), with(i+1); {
 	case l.grouped:
@@ -94,7 +94,7 @@ func (l *Model) gutter(i int) (gutter, below string) {
 }
 
 func (l *Model) mergeLine(t *theme.Theme, it item, c columns, width int) string {
-	m := &l.History.Merges[it.row]
+	m := &l.Snapshot.Merges[it.row]
 	title, plain, number := emoji.Expand(text.Line(m.Title)), theme.Paint(""), t.Number
 	if it.kind == unmatchedItem {
 		plain, number = t.Subtle, t.Subtle
@@ -141,7 +141,7 @@ func (l *Model) labelChips(t *theme.Theme, row model.Row, width int) string {
 		families = []string{"kind"}
 	}
 	for _, family := range families {
-		for _, label := range l.History.LabelsOf(row) {
+		for _, label := range l.Snapshot.LabelsOf(row) {
 			if label.Family() != family {
 				continue
 			}
@@ -165,12 +165,12 @@ func (l *Model) labelChips(t *theme.Theme, row model.Row, width int) string {
 }
 
 func (l *Model) batchLine(t *theme.Theme, it item) string {
-	b := l.History.BatchOf(it.row)
+	b := l.Snapshot.BatchOf(it.row)
 	arrow, name := "▾ ", "batch of "+strconv.Itoa(len(b.Members))
 	if l.folded[l.batchKey(b)] {
 		arrow = "▸ "
 	}
-	about := " · " + l.History.Merges[b.Members[0]].Date()
+	about := " · " + l.Snapshot.Merges[b.Members[0]].Date()
 	if b.Inferred {
 		name, about = "~"+name, about+" · inferred"
 	}
@@ -185,7 +185,7 @@ func (l *Model) batchLine(t *theme.Theme, it item) string {
 func (l *Model) tagLine(t *theme.Theme, it item, width int) string {
 	line := ""
 	if it.visit {
-		line = t.Rule.On("──") + t.Accent.On(" ↑ new since "+time.Unix(l.History.LastVisit.Closed, 0).Format("2006-01-02 15:04")+" ")
+		line = t.Rule.On("──") + t.Accent.On(" ↑ new since "+time.Unix(l.Snapshot.LastVisit.Closed, 0).Format("2006-01-02 15:04")+" ")
 	}
 	if it.count > 0 {
 		name := " " + text.Line(l.Tags[it.tag].Name) + " "
@@ -201,23 +201,23 @@ func (l *Model) tagLine(t *theme.Theme, it item, width int) string {
 func (l *Model) whyEmpty(env screen.Env) string {
 	r, key := l.Results, env.Keymap.First
 	switch {
-	case r.History == nil:
+	case r.Snapshot == nil:
 		return "Reading the history…"
-	case r.History.Partial:
+	case r.Snapshot.Partial:
 		return "No match so far; still reading the history…"
 	case r.ToSearch > 0:
 		return "No match so far; still searching the files…"
-	case len(r.History.Graph.Commits) == 0:
+	case len(r.Snapshot.Graph.Commits) == 0:
 		return "This repository has no commits yet. Press " + key(screen.Reload) + " to look again, or try mergelog --demo."
-	case len(r.History.Rows) == 0:
-		return r.History.Range + " holds no commits. Press " + key(screen.PickRange) + " to pick a branch or range; in A..B the older one comes first."
+	case len(r.Snapshot.Rows) == 0:
+		return r.Snapshot.Range + " holds no commits. Press " + key(screen.PickRange) + " to pick a branch or range; in A..B the older one comes first."
 	}
 	advice := []string{"No merge matches."}
 	advice = append(advice, r.Hints...)
 	if r.Hidden > 0 {
 		advice = append(advice, "Add is:any to see "+text.Count(r.Hidden, "matching direct commit")+".")
 	}
-	if r.History.NoInfer {
+	if r.Snapshot.NoInfer {
 		advice = append(advice, "Inferred labels are off; "+key(screen.Infer)+" turns them on.")
 	}
 	if !env.Typing {

@@ -77,8 +77,8 @@ func (f facet) choice(env screen.Env, present []facet) choice {
 		title: strings.ToUpper(f.noun[:1]) + f.noun[1:], empty: empty, several: true, counted: true,
 		offer: func(ctx context.Context, env screen.Env) (options []Option, err error) {
 			contents, _ := env.Source.(query.Contents)
-			result, err := env.Engine.Stream(ctx, env.History, env.Query.Without(f.filter), true, contents, nil)
-			for _, t := range query.Tallies(env.History, result.Rows, counted) {
+			result, err := env.Engine.Stream(ctx, env.Snapshot, env.Query.Without(f.filter), true, contents, nil)
+			for _, t := range query.Tallies(env.Snapshot, result.Rows, counted) {
 				options = append(options, Option{t.Name, prefix + t.Name, text.Number(t.Count)})
 			}
 			return options, err
@@ -114,8 +114,8 @@ var ranges = choice{
 	offer: func(_ context.Context, env screen.Env) (options []Option, err error) {
 		refs, err := env.Source.Refs()
 		ofPart := map[string]bool{}
-		if env.History != nil {
-			for _, tag := range env.History.Releases {
+		if env.Snapshot != nil {
+			for _, tag := range env.Snapshot.Releases {
 				ofPart[tag.Name] = tag.Part
 			}
 		}

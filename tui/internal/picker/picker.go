@@ -47,7 +47,7 @@ type Model struct {
 	cursor         int
 	// asked is true once the options have been asked for, of that snapshot; ready once they have come.
 	asked, ready bool
-	snapshot     *model.History
+	snapshot     *model.Snapshot
 }
 
 func (c choice) open() screen.Request {
@@ -59,10 +59,10 @@ func (*Model) Pane() screen.Pane { return screen.Left }
 
 // Sync asks for the options.
 func (p *Model) Sync(env screen.Env) screen.Request {
-	if p.counted && env.History == p.snapshot || !p.counted && p.asked {
+	if p.counted && env.Snapshot == p.snapshot || !p.counted && p.asked {
 		return nil
 	}
-	p.asked, p.snapshot = true, env.History
+	p.asked, p.snapshot = true, env.Snapshot
 	offer := p.offer
 	return screen.Start(func(ctx context.Context, send func(tea.Msg)) {
 		options, err := offer(ctx, env)

@@ -62,7 +62,7 @@ func (r *Model) Keys(env screen.Env) []screen.Key {
 			if env.Selected == model.NoRow {
 				return nil
 			}
-			return follow(env.Results.History, env.Selected)
+			return follow(env.Results.Snapshot, env.Selected)
 		}},
 		{Action: leaveLink, Hint: hint("back", r.linked && !r.blamed()), Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Pop{})},
 		{Action: screen.Back, Hint: back, Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Leave{})},

@@ -12,7 +12,7 @@ import (
 )
 
 // linksFrom lists the merges that one leads to: its links, its batch, and those it mentions.
-func linksFrom(h *model.History, row model.Row) (options []picker.Option) {
+func linksFrom(h *model.Snapshot, row model.Row) (options []picker.Option) {
 	from := &h.Merges[row]
 	add := func(how string, to model.Row) {
 		if to == row || to == model.NoRow {
@@ -45,7 +45,7 @@ func linksFrom(h *model.History, row model.Row) (options []picker.Option) {
 }
 
 // follow goes straight to a merge's only link, and asks if it has several.
-func follow(h *model.History, row model.Row) screen.Request {
+func follow(h *model.Snapshot, row model.Row) screen.Request {
 	switch options := linksFrom(h, row); len(options) {
 	case 0:
 		return screen.Say(h.Merges[row].Ref() + " links to no merge in this history")

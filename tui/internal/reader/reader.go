@@ -67,7 +67,7 @@ type Model struct {
 type request struct {
 	mode
 	results   *screen.Results
-	history   *model.History
+	history   *model.Snapshot
 	row       model.Row
 	width     int
 	theme     *theme.Theme
@@ -118,7 +118,7 @@ func (r *Model) Sync(env screen.Env) screen.Request {
 		return screen.Stop{}
 	}
 	old := r.asked
-	want := request{r.mode, env.Results, env.Results.History, env.Selected, max(1, env.Width-2), env.Theme, env.Keymap.First(evidence), env.Keymap.First(screen.Sync)}
+	want := request{r.mode, env.Results, env.Results.Snapshot, env.Selected, max(1, env.Width-2), env.Theme, env.Keymap.First(evidence), env.Keymap.First(screen.Sync)}
 	if r.tab.isChange() {
 		r.asked, r.hidden = want, false
 		return r.syncChange(env)

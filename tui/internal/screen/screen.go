@@ -92,24 +92,24 @@ type Env struct {
 	Focused bool
 	Typing  bool
 
-	// History is the newest snapshot, or nil before the first. Results may be of an older one.
-	History *model.History
-	Loading bool
+	// Snapshot is the newest snapshot, or nil before the first. Results may be of an older one.
+	Snapshot *model.Snapshot
+	Loading  bool
 	// Input is the query as typed, and Query the last such text that parsed.
 	Input string
 	Query query.Query
 	// Results is never nil, and is another pointer after each search.
 	Results *Results
-	// Selected is the list's row in Results.History, or NoRow.
+	// Selected is the list's row in Results.Snapshot, or NoRow.
 	Selected model.Row
 }
 
 // Results are a search's answer, with all that is needed to show it.
 type Results struct {
 	query.Result
-	// History is nil until the first answer.
-	History *model.History
-	Query   query.Query
+	// Snapshot is nil until the first answer.
+	Snapshot *model.Snapshot
+	Query    query.Query
 	// Fresh is true for the first answer to another query or range.
 	Fresh bool
 	Landmarks

@@ -37,8 +37,8 @@ func (p Progress) String() string {
 	return p.Stage.String()
 }
 
-// History is the part of an Index that a revision or range selects.
-type History struct {
+// Snapshot is the part of an Index that a revision or range selects.
+type Snapshot struct {
 	*Index
 	// Repo and Range are the names to show.
 	Repo, Range string
@@ -85,13 +85,13 @@ func (x *Index) Select(tip CommitID, excluded []CommitID) []Row {
 }
 
 // Contains reports whether the range selects the row.
-func (h *History) Contains(row Row) bool {
+func (h *Snapshot) Contains(row Row) bool {
 	_, found := slices.BinarySearch(h.Rows, row)
 	return found
 }
 
 // Prefer reorders rows so that those in the range come first.
-func (h *History) Prefer(rows []Row) []Row {
+func (h *Snapshot) Prefer(rows []Row) []Row {
 	var inside, outside []Row
 	for _, row := range rows {
 		if h.Contains(row) {
@@ -104,7 +104,7 @@ func (h *History) Prefer(rows []Row) []Row {
 }
 
 // Count returns how many rows of the range are merges, and how many are direct.
-func (h *History) Count() (merges, direct int) {
+func (h *Snapshot) Count() (merges, direct int) {
 	for _, row := range h.Rows {
 		if h.Merges[row].IsDirect() {
 			direct++
@@ -114,7 +114,7 @@ func (h *History) Count() (merges, direct int) {
 }
 
 // LabelsOf returns a row's labels.
-func (h *History) LabelsOf(row Row) []Label {
+func (h *Snapshot) LabelsOf(row Row) []Label {
 	labels := h.Labels[row]
 	for h.NoInfer && len(labels) > 0 && labels[len(labels)-1].Source == Inferred {
 		labels = labels[:len(labels)-1]
@@ -123,7 +123,7 @@ func (h *History) LabelsOf(row Row) []Label {
 }
 
 // BatchOf returns a row's batch, or nil.
-func (h *History) BatchOf(row Row) *Batch {
+func (h *Snapshot) BatchOf(row Row) *Batch {
 	i := h.Merges[row].Batch
 	if i == NoBatch || h.NoInfer && h.Batches[i].Inferred {
 		return nil
