@@ -2,10 +2,13 @@ package main
 
 import (
 	"fmt"
+	"io/fs"
 	"os"
 	"os/exec"
+	"path"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -34,10 +37,23 @@ func find(t *testing.T, pattern, s string) (found []string) {
 	return found
 }
 
-// blocks returns the blocks in one language from the README and the pages that it links to.
+// pages names the README and every page under docs.
+func pages(t *testing.T) []string {
+	names := []string{"README.md"}
+	for _, pattern := range []string{"docs/*.md", "docs/dev/*.md"} {
+		found, _ := fs.Glob(os.DirFS("../.."), pattern)
+		if found == nil {
+			t.Fatalf("nothing matches %s", pattern)
+		}
+		names = append(names, found...)
+	}
+	return names
+}
+
+// blocks returns every page's code blocks in one language.
 func blocks(t *testing.T, language string) []string {
-	all := page(t, "README.md")
-	for _, name := range find(t, `\((docs/\w+\.md)\)`, all) {
+	all := ""
+	for _, name := range pages(t) {
 		all += page(t, name)
 	}
 	return find(t, "(?s)```"+language+"\n(.*?)```", all)
@@ -85,6 +101,31 @@ func TestExampleTermsParse(t *testing.T) {
 		q, err := query.Parse(term, time.Now())
 		if err != nil || strings.Contains(term, ":") && q.HasWords() {
 			t.Errorf("%s is not a filter: %v", term, err)
+		}
+	}
+}
+
+// anchors returns the fragments by which a forge links to a page's headings.
+func anchors(t *testing.T, name string) (all []string) {
+	punctuation := regexp.MustCompile(`[^\w -]`)
+	for _, heading := range find(t, `(?m)^#+ (.*)`, page(t, name)) {
+		words := punctuation.ReplaceAllString(strings.ToLower(heading), "")
+		all = append(all, strings.ReplaceAll(words, " ", "-"))
+	}
+	return all
+}
+
+func TestLinksLeadSomewhere(t *testing.T) {
+	link := regexp.MustCompile(`\]\(([\w./-]+\.md)(?:#([\w-]+))?\)`)
+	all := pages(t)
+	for _, name := range all {
+		for _, match := range link.FindAllStringSubmatch(page(t, name), -1) {
+			target, anchor := path.Join(path.Dir(name), match[1]), match[2]
+			if !slices.Contains(all, target) {
+				t.Errorf("%s links to %s, which does not exist", name, target)
+			} else if anchor != "" && !slices.Contains(anchors(t, target), anchor) {
+				t.Errorf("%s links to #%s, which is no heading of %s", name, anchor, target)
+			}
 		}
 	}
 }

@@ -1,6 +1,6 @@
 // Accuracy compares what mergelog says of a clone with what git says, and its SIG
 // labels with a published table if one is given. Run it with
-// `make accuracy REPO=… [TRUTH=…]`; docs/histories.md and docs/labels.md have the methods.
+// `make accuracy REPO=… [TRUTH=…]`; docs/dev/accuracy.md has the methods.
 package main
 
 import (

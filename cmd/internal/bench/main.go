@@ -1,7 +1,7 @@
 //go:build unix
 
 // Bench measures mergelog beside the peers that are installed. Run it with
-// `make bench REPO=…`; docs/performance.md has the method.
+// `make bench REPO=…`; docs/dev/benchmarks.md has the method.
 package main
 
 import (

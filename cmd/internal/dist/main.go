@@ -15,6 +15,7 @@ import (
 	"os/exec"
 	"path"
 	"path/filepath"
+	"slices"
 	"strings"
 	"testing/fstest"
 	"time"
@@ -48,8 +49,9 @@ func run(version, mergelog, stage, output string) error {
 			return fmt.Errorf("make %s: %w", name, err)
 		}
 	}
-	docs, _ := fs.Glob(os.DirFS("."), "docs/*")
-	for _, name := range append(docs, "README.md") {
+	userPages, _ := fs.Glob(os.DirFS("."), "docs/*.*")
+	devPages, _ := fs.Glob(os.DirFS("."), "docs/dev/*.*")
+	for _, name := range slices.Concat(userPages, devPages, []string{"README.md"}) {
 		if common[name], err = os.ReadFile(name); err != nil {
 			return err
 		}
