@@ -67,11 +67,11 @@ func (d *disk) state(withTags bool) (*state, error) {
 		return nil, err
 	}
 	s := &state{Config: config, workTree: d.WorkTree, identity: d.Git, grafts: d.Grafts()}
-	if config.Reftable {
+	if config.RefStorage.Format != gitdir.InFiles {
 		err = d.askForRefs(s)
 	} else {
 		var refs gitdir.Refs
-		refs, err = d.Refs(withTags)
+		refs, err = d.Refs(config.RefStorage, withTags)
 		s.refs, s.targets, s.broken = refs.Hashes, refs.Targets, refs.Broken
 		s.followTargets()
 	}

@@ -2,7 +2,6 @@ package gitsrc
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"strings"
 )
@@ -13,23 +12,6 @@ func (r *Repo) WorkTree() string {
 		return d.WorkTree
 	}
 	return ""
-}
-
-// Pager returns the command that git would page a diff with, or "" if it would use none.
-func (r *Repo) Pager() string {
-	d, ok := r.store.(*disk)
-	if !ok {
-		return os.Getenv("GIT_PAGER")
-	}
-	// pager.diff is a command, or else only says whether to page.
-	pager, _ := d.git("config", "pager.diff")
-	if _, err := d.git("config", "--type=bool", "pager.diff"); err == nil || pager == "" || os.Getenv("GIT_PAGER") != "" {
-		pager, _ = d.git("var", "GIT_PAGER")
-	}
-	if pager == "cat" {
-		return ""
-	}
-	return pager
 }
 
 // FromRoot turns a path as a user in dir gives it into one from the repository's

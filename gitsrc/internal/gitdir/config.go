@@ -24,8 +24,8 @@ type Config struct {
 	Remote, RemoteAlias string
 	Remotes             []string
 	// Partial is true for a clone made with --filter.
-	Partial  bool
-	Reftable bool
+	Partial    bool
+	RefStorage RefStorage
 	// NoReplace is true where core.useReplaceRefs is off.
 	NoReplace bool
 	// MailmapFile and MailmapBlob are the mailmap.file and mailmap.blob settings.
@@ -40,9 +40,8 @@ type Setting struct{ Key, Value string }
 type settings []Setting
 
 var (
-	sha256Format   = text.Pattern(`(?im)^\s*objectformat\s*=\s*"?sha256`)
-	forgeLike      = text.Pattern(`(?i)^(?:\w+://)?(?:[^/@]*@)?(?:ssh\.)?(?:github|gitlab|gitea|forgejo|codeberg|bitbucket)\.`)
-	reftableFormat = text.Pattern(`(?im)^\s*refstorage\s*=\s*"?reftable`)
+	sha256Format = text.Pattern(`(?im)^\s*objectformat\s*=\s*"?sha256`)
+	forgeLike    = text.Pattern(`(?i)^(?:\w+://)?(?:[^/@]*@)?(?:ssh\.)?(?:github|gitlab|gitea|forgejo|codeberg|bitbucket)\.`)
 )
 
 // maxIncludes is git's own limit on nested includes.
@@ -59,7 +58,7 @@ func (l Layout) Config(listed []Setting) (Config, error) {
 	if sha256Format().Match(data) {
 		return Config{}, fmt.Errorf("%s uses SHA-256 object names, which go-git cannot read; use a SHA-1 clone", l.Common)
 	}
-	c, all := Config{Reftable: reftableFormat().Match(data)}, settings(listed)
+	c, all := Config{RefStorage: refStorageIn(data)}, settings(listed)
 	// Git also leaves out the file of a repository with an extension that is newer than it is.
 	if all.last("core.repositoryformatversion") == "" {
 		c.Unread = all.read(l.ConfigFile(), 0)

@@ -21,6 +21,11 @@ type Layout struct {
 	Git, Common string
 	// WorkTree is empty in a bare repository.
 	WorkTree string
+	// Start is the directory that the search began in.
+	Start string
+	// Embedded is true for a bare repository among the files of another's work
+	// tree. Whoever wrote that project may have written its config.
+	Embedded bool
 }
 
 // Find locates the repository that git would use if it were started in dir.
@@ -29,6 +34,12 @@ func Find(dir string) (Layout, error) {
 	if info, statErr := os.Stat(start); err != nil || statErr != nil || !info.IsDir() {
 		return Layout{}, fmt.Errorf("%s is not a directory; check the path given to -C", dir)
 	}
+	layout, err := findFrom(start)
+	layout.Start = start
+	return layout, err
+}
+
+func findFrom(start string) (Layout, error) {
 	if named := os.Getenv("GIT_DIR"); named != "" {
 		layout, err := open(under(start, named), "")
 		if err != nil {
@@ -51,12 +62,23 @@ func Find(dir string) (Layout, error) {
 			if filepath.Base(at) == ".git" {
 				layout.WorkTree = filepath.Dir(at)
 			}
+			layout.Embedded = isInWorkTree(at)
 			return layout, nil
 		}
 		if parent := filepath.Dir(at); parent == at || slices.Contains(ceilings, parent) {
 			return Layout{}, fmt.Errorf("%s is not in a git repository; run mergelog in a checkout, name one with -C DIR, or try --demo", start)
 		}
 	}
+}
+
+// isInWorkTree reports whether a clone could have brought the directory. No clone brings one named .git.
+func isInWorkTree(dir string) bool {
+	for ; filepath.Base(dir) != ".git" && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+		if _, err := os.Lstat(filepath.Join(filepath.Dir(dir), ".git")); err == nil {
+			return true
+		}
+	}
+	return false
 }
 
 func open(gitDir, workTree string) (Layout, error) {

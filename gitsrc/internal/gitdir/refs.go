@@ -12,6 +12,7 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/text"
 )
 
 // Refs holds HEAD and full names. go-git's listing will not do: it stops at a
@@ -26,9 +27,46 @@ type Refs struct {
 	withTags bool
 }
 
+// RefStorage says how and where a repository keeps its refs.
+type RefStorage struct {
+	Format string
+	// Dir is empty for the git directory itself. A relative one starts there.
+	Dir string
+}
+
+// InFiles is the usual format, and the only one that Layout.Refs reads.
+const InFiles = "files"
+
+var refStorageSetting = text.Pattern(`(?im)^\s*(?:\[extensions\]\s*)?refstorage\s*=\s*(?:"([^"]*)"|([^#;\n]*))`)
+
+// refStorageIn reads FORMAT or FORMAT://DIR from the environment, or else from a config file.
+func refStorageIn(config []byte) RefStorage {
+	value := InFiles
+	for _, found := range refStorageSetting().FindAllStringSubmatch(string(config), -1) {
+		value = found[1] + strings.TrimSpace(found[2])
+	}
+	format, dir, _ := strings.Cut(cmp.Or(os.Getenv("GIT_REFERENCE_BACKEND"), value), "://")
+	return RefStorage{format, dir}
+}
+
 // Refs reads the refs of a repository that keeps them in files. Tags can be
 // many thousands of files, and so may be left out.
-func (l Layout) Refs(withTags bool) (Refs, error) {
+func (l Layout) Refs(storage RefStorage, withTags bool) (Refs, error) {
+	if storage.Dir == "" {
+		return l.refs(withTags)
+	}
+	dir := under(l.Common, storage.Dir)
+	if _, err := os.Stat(dir); err != nil {
+		return Refs{}, fmt.Errorf("extensions.refStorage names a directory that cannot be read: %w", err)
+	}
+	elsewhere := Layout{Git: dir, Common: dir}
+	if l.Git != l.Common {
+		elsewhere.Git = filepath.Join(dir, "worktrees", filepath.Base(l.Git))
+	}
+	return elsewhere.refs(withTags)
+}
+
+func (l Layout) refs(withTags bool) (Refs, error) {
 	r := Refs{map[string]model.Hash{}, map[string]string{}, map[string]string{}, withTags}
 	r.readLoose("HEAD", filepath.Join(l.Git, "HEAD"))
 	err := r.readDir("refs", filepath.Join(l.Common, "refs"))
