@@ -36,7 +36,7 @@ func searchFiles(ctx context.Context, r *gittest.Repo, h *model.Snapshot, input 
 	r.Check(err)
 	q, err := query.Parse("is:any "+input, time.Now())
 	r.Check(err)
-	result, err := new(query.Engine).Stream(ctx, h, q, true, repo, nil)
+	result, err := new(query.Engine).Search(ctx, h, repo, query.Request{Query: q, ByDate: true})
 	for _, row := range result.Rows {
 		hashes += "\n" + h.Merges[row].Hash.String()
 	}

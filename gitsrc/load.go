@@ -196,11 +196,11 @@ func (l *loader) publish(ctx context.Context, x *model.Index, partial bool) (*mo
 	if len(l.rules.ReleaseTags) > 0 && len(x.Releases) > 0 && !slices.ContainsFunc(x.Releases, func(tag model.Tag) bool { return !tag.Part }) {
 		noticed.Notices = append(noticed.Notices, "the release_tags setting matches no tag, so no merge has a first release; see `git tag`")
 	}
-	h := &model.Snapshot{
+	h := model.NewSnapshot(model.Snapshot{
 		Index: &noticed, Repo: l.name, Range: l.span.name, Tip: l.span.tip, Partial: partial,
-		Rows: x.Select(x.Graph.Find(l.span.tip), excluded),
-	}
-	if h.SetRefs(l.snapshotRefs(x.Graph)); l.opts.Publish != nil {
+		Rows: x.Select(x.Graph.Find(l.span.tip), excluded), Refs: l.snapshotRefs(x.Graph),
+	})
+	if l.opts.Publish != nil {
 		l.opts.Publish(h)
 	}
 	return h, nil

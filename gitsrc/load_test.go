@@ -10,6 +10,7 @@ import (
 
 	"mergelog/gitsrc/internal/gittest"
 	"mergelog/model"
+	"mergelog/model/describe"
 )
 
 // project has three pull requests on main, the last of them backported.
@@ -60,7 +61,7 @@ func rows(h *model.Snapshot) string {
 			for _, l := range h.LabelsOf(row) {
 				marks = append(marks, l.Name)
 			}
-			marks = append(append(marks, m.Badges()...), m.FirstRelease)
+			marks = append(append(marks, describe.Badges(m)...), m.FirstRelease)
 			out.WriteString(strings.TrimSpace(fmt.Sprintf("%s %s %s %s", m.Ref(), m.Title, paths, strings.Join(marks, " "))) + "\n")
 		}
 	}

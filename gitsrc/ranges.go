@@ -7,8 +7,8 @@ import (
 
 	"mergelog/model/text"
 
-	"mergelog/model/build"
 	"mergelog/model/config"
+	"mergelog/model/release"
 )
 
 // RankedRefs returns the names that Refs does, in the order in which to offer
@@ -31,7 +31,7 @@ func (r *Repo) RankedRefs(rules config.Rules) ([]string, error) {
 		for _, ref := range l.named(prefix) {
 			entry := ranked{name: strings.TrimPrefix(ref, prefix), rank: otherBranch}
 			switch branch := l.branchName(ref); {
-			case prefix == tagPrefix && build.IsRelease(entry.name):
+			case prefix == tagPrefix && release.IsVersion(entry.name):
 				entry.rank, entry.version = releaseTag, versionOf(entry.name)
 			case prefix == tagPrefix:
 				entry.rank = otherTag

@@ -14,6 +14,7 @@ import (
 	"mergelog/model"
 	"mergelog/model/build"
 	"mergelog/model/label"
+	"mergelog/model/release"
 	"mergelog/model/text"
 )
 
@@ -168,7 +169,7 @@ func (l *loader) readBranches(ctx context.Context, entry *cache.Entry) (in build
 	in = build.Input{Lines: l.lines, Remote: l.Remote, ReleaseTags: l.rules.ReleaseTags}
 	for _, ref := range l.named(tagPrefix) {
 		tag := model.Tag{Name: strings.TrimPrefix(ref, tagPrefix)}
-		if !build.IsRelease(tag.Name) && !build.IsNamedRelease(tag.Name, in.ReleaseTags) {
+		if !release.IsVersion(tag.Name) && !release.IsNamed(tag.Name, in.ReleaseTags) {
 			continue
 		}
 		switch tag.Commit, tag.Time, err = l.objects.peel(l.refs[ref]); {

@@ -2,42 +2,11 @@ package model
 
 import (
 	"slices"
-
-	"mergelog/model/text"
+	"sync"
 )
 
-// Stage is a step of loading.
-type Stage uint8
-
-// The stages, in order.
-const (
-	ReadingMainline Stage = iota
-	ReadingBranches
-	ReadingPaths
-	Labelling
-)
-
-func (s Stage) String() string {
-	return [...]string{"reading merges", "reading branches", "reading paths", "labelling"}[s]
-}
-
-// Progress tells how far loading has come. Total is 0 where it is not known.
-type Progress struct {
-	Stage       Stage
-	Done, Total int
-}
-
-func (p Progress) String() string {
-	switch {
-	case p.Total > 0:
-		return p.Stage.String() + " " + text.Number(100*p.Done/p.Total) + "%"
-	case p.Done > 0:
-		return p.Stage.String() + " " + text.Number(p.Done)
-	}
-	return p.Stage.String()
-}
-
-// Snapshot is the part of an Index that a revision or range selects.
+// Snapshot is one repository at one moment: its index, its refs, and the rows
+// that a revision or range selects. It never changes once NewSnapshot has made it.
 type Snapshot struct {
 	*Index
 	// Repo and Range are the names to show.
@@ -46,14 +15,46 @@ type Snapshot struct {
 	Tip Hash
 	// Rows are newest first.
 	Rows []Row
+	Refs Refs
 	// Partial is true while more rows or labels may come.
 	Partial bool
+	View
+
+	derived *sync.Map
+}
+
+// View is the part of a snapshot that depends on who is looking.
+type View struct {
 	// NoInfer leaves out inferred labels and batches.
 	NoInfer bool
 	// LastVisit is nil where the browser has never been closed.
 	LastVisit *Visit
+}
 
-	shipping *Shipping
+// NewSnapshot makes a snapshot of the given fields.
+func NewSnapshot(s Snapshot) *Snapshot {
+	s.derived = new(sync.Map)
+	return &s
+}
+
+// WithView returns the same snapshot as another view shows it.
+func (h *Snapshot) WithView(view View) *Snapshot {
+	seen := *h
+	seen.View = view
+	return &seen
+}
+
+// Derive returns a function that works something out once for each snapshot.
+// All views of a snapshot share the answer, so compute must not look at the View.
+func Derive[T any](compute func(*Snapshot) T) func(*Snapshot) T {
+	key := new(int)
+	return func(h *Snapshot) T {
+		once, known := h.derived.Load(key)
+		if !known {
+			once, _ = h.derived.LoadOrStore(key, sync.OnceValue(func() T { return compute(h) }))
+		}
+		return once.(func() T)()
+	}
 }
 
 // Select returns the rows on the way to tip that none of the excluded commits

@@ -30,7 +30,7 @@ func (h *Snapshot) Visit(closed int64) *Visit {
 			}
 		}
 	}
-	refs := h.Shipping().Refs()
+	refs := h.Refs.List()
 	// A branch has been seen only if all the refs of that name have.
 	unread := map[string]bool{}
 	for _, ref := range refs {

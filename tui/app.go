@@ -9,6 +9,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/config"
+	"mergelog/model/repository"
 	"mergelog/tui/internal/blame"
 	"mergelog/tui/internal/branches"
 	"mergelog/tui/internal/chart"
@@ -37,7 +38,7 @@ var kinds = []screen.Kind{
 
 // app is the root: it holds the stack of screens and what they share, and routes.
 type app struct {
-	source   Source
+	repo     repository.Repository
 	desktop  outside
 	settings config.Settings
 	keys     screen.Keymap
@@ -71,13 +72,13 @@ type flashMsg struct {
 	warning bool
 }
 
-func newApp(source Source, opts Options, profile termenv.Profile, d outside) (*app, error) {
+func newApp(repo repository.Repository, opts Options, profile termenv.Profile, d outside) (*app, error) {
 	keys, err := screen.NewKeymap(actions(), opts.Settings.Keys)
 	if err != nil {
 		return nil, err
 	}
 	a := &app{
-		source: source, desktop: d, settings: opts.Settings, keys: keys,
+		repo: repo, desktop: d, settings: opts.Settings, keys: keys,
 		theme:   theme.New(cmp.Or(opts.Settings.Theme, "auto"), profile),
 		list:    list.New(),
 		preview: &frame{Screen: reader.New()},
@@ -169,10 +170,10 @@ func (a *app) env(f *frame) screen.Env {
 	top := a.top()
 	_, typing := screen.AsTypist(top.Screen)
 	return screen.Env{
-		Source: a.source, Engine: &a.search.engine, Settings: &a.settings, Theme: a.theme, Keymap: a.keys,
+		Repository: a.repo, Settings: &a.settings, Theme: a.theme, Keymap: a.keys,
 		Width: a.widthOf(f), Height: a.layout.body,
 		Focused: f == top || f == a.stack[0] && top.Pane() == screen.QueryLine, Typing: typing,
-		Snapshot: a.loading.history, Loading: a.loading.busy,
+		Snapshot: a.loading.snapshot, Loading: a.loading.busy,
 		Input: a.search.input, Query: a.search.query, Results: a.search.results, Selected: a.list.Selected(),
 	}
 }

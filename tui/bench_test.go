@@ -6,7 +6,7 @@ import (
 
 	"github.com/muesli/termenv"
 
-	"mergelog/gitsrc"
+	"mergelog/gitsrc/workspace"
 	"mergelog/model/config"
 )
 
@@ -16,7 +16,7 @@ func BenchmarkFrame(b *testing.B) {
 	source := demoSource(b)
 	if dir := os.Getenv("MERGELOG_BENCH_REPO"); dir != "" {
 		var err error
-		if source.Repo, err = gitsrc.Open(dir); err != nil {
+		if source, err = workspace.Open(dir, workspace.Options{NoCache: true}); err != nil {
 			b.Fatal(err)
 		}
 	}
@@ -25,7 +25,7 @@ func BenchmarkFrame(b *testing.B) {
 	d.settle()
 	for b.Loop() {
 		key := "j"
-		if d.list.Selected() == d.list.Rows[len(d.list.Rows)-1] {
+		if d.list.Selected() == d.list.Items[len(d.list.Items)-1] {
 			key = "g"
 		}
 		d.send(keyMsg(key))

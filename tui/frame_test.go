@@ -13,6 +13,7 @@ import (
 	"pgregory.net/rapid"
 
 	"mergelog/model"
+	"mergelog/model/repository"
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
 )
@@ -81,7 +82,7 @@ func pressRandomKeys(t *testing.T, profile termenv.Profile) {
 		names = append(names, strings.Fields(b.Keys)...)
 	}
 	size := rapid.OneOf(rapid.IntRange(1, 12), rapid.IntRange(1, 170))
-	sources := []Source{demoSource(t), hostileSource(), hostileSource(), sourceOf(historyOf("Wren"))}
+	sources := []repository.Repository{demoSource(t), hostileSource(), hostileSource(), sourceOf(historyOf("Wren"))}
 	rapid.Check(t, func(t *rapid.T) {
 		source := sources[rapid.IntRange(0, len(sources)-1).Draw(t, "source")]
 		d := newDriver(t, source, Options{}, size.Draw(t, "width"), size.Draw(t, "height"), profile)

@@ -1,43 +1,30 @@
 package tui
 
 import (
-	"context"
 	"errors"
 	"strings"
 	"sync"
 	"testing"
 
+	"mergelog/gitsrc/workspace"
+	"mergelog/model/repository"
+
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
-
-	"mergelog/gitsrc"
-	"mergelog/gitsrc/demo"
-	"mergelog/model"
-	"mergelog/model/config"
 )
 
-type repoSource struct{ *gitsrc.Repo }
-
-func (s repoSource) Load(ctx context.Context, span string, publish func(*model.Snapshot), progress func(model.Progress)) error {
-	_, err := s.Repo.Load(ctx, gitsrc.Options{Range: span, Rules: config.Rules{URL: demo.URL}, Publish: publish, Progress: progress})
-	return err
-}
-
-func (s repoSource) Refs() ([]string, error) { return s.RankedRefs(config.Rules{}) }
-
 // demoRepo is shared, so that only the first test to load it builds its index.
-var demoRepo = sync.OnceValues(func() (*gitsrc.Repo, error) {
-	storage, err := demo.Build()
-	return gitsrc.FromStorage(demo.Name, storage), err
+var demoRepo = sync.OnceValues(func() (*workspace.Checkout, error) {
+	return workspace.OpenDemo(workspace.Options{NoCache: true})
 })
 
-func demoSource(tb testing.TB) repoSource {
+func demoSource(tb testing.TB) repository.Repository {
 	repo, err := demoRepo()
 	if err != nil {
 		tb.Fatal(err)
 	}
-	return repoSource{repo}
+	return repo
 }
 
 // fakeDesktop is locked because commands overlap when keys come quickly.
@@ -79,7 +66,7 @@ type driver struct {
 	quit    bool
 }
 
-func newDriver(t failer, source Source, opts Options, width, height int, profile termenv.Profile) *driver {
+func newDriver(t failer, source repository.Repository, opts Options, width, height int, profile termenv.Profile) *driver {
 	d := &driver{t: t, desk: &fakeDesktop{}, answers: make(chan tea.Msg, 1024)}
 	var err error
 	if d.app, err = newApp(source, opts, profile, d.desk); err != nil {

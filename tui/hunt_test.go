@@ -10,6 +10,8 @@ import (
 	"github.com/muesli/termenv"
 
 	"mergelog/model"
+	"mergelog/model/query"
+	"mergelog/model/repository"
 )
 
 const balancer = "pkg/relay/load_balancer.go"
@@ -67,7 +69,7 @@ type manyFiles struct {
 	compared *atomic.Int64
 }
 
-func (manyFiles) List(context.Context, *model.Index, *model.Merge, func(model.Change)) (model.Change, error) {
+func (manyFiles) Change(context.Context, *model.Index, *model.Merge, func(model.Change)) (model.Change, error) {
 	mode := model.Version{Mode: 0o100644}
 	files := make([]model.File, 5000)
 	for i := range files {
@@ -134,8 +136,13 @@ func TestChangedWordsSyntaxAndSides(t *testing.T) {
 
 // slowCode finds the newest commit at once, and then waits to be cancelled.
 type slowCode struct {
-	repoSource
+	repository.Repository
+	query.Contents
 	cancelled chan struct{}
+}
+
+func (s slowCode) Search(ctx context.Context, h *model.Snapshot, request query.Request) (query.Result, error) {
+	return new(query.Engine).Search(ctx, h, s, request)
 }
 
 func (s slowCode) Pickaxe(ctx context.Context, _ *model.Mainline, commits []model.CommitID, _ string, judged func(model.CommitID, []string)) (string, error) {
@@ -146,12 +153,12 @@ func (s slowCode) Pickaxe(ctx context.Context, _ *model.Mainline, commits []mode
 }
 
 func TestCodeStreamsUntilTheNextKey(t *testing.T) {
-	source := slowCode{demoSource(t), make(chan struct{})}
+	source := slowCode{Repository: demoSource(t), cancelled: make(chan struct{})}
 	d := newDriver(t, source, Options{}, 100, 24, termenv.Ascii)
 	defer d.stop()
 	d.settle()
 	d.press("/").send(keyMsg("code:x"))
-	for len(d.search.results.Rows) != 1 {
+	for len(d.search.results.Items) != 1 {
 		d.step()
 	}
 	d.expect("1 of", "so far · searching files 0%").press("ctrl+u").expect("!so far")

@@ -12,6 +12,7 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"mergelog/gitsrc/workspace"
 	"mergelog/model"
 	"mergelog/model/config"
 	"mergelog/model/query"
@@ -158,19 +159,24 @@ func (c *cancelledMidway) Err() error {
 }
 
 func TestASearchCancelledMidwayGivesNothingAndSpoilsNothing(t *testing.T) {
-	d := openDemo(t, Options{}, 80, 24)
-	want := openDemo(t, Options{Query: "dome"}, 80, 24).search.results.Rows
+	// The shared demo's engine has been warmed by other tests.
+	repo, err := workspace.OpenDemo(workspace.Options{NoCache: true})
+	if err != nil {
+		t.Fatal(err)
+	}
+	d := openOn(t, repo)
+	want := openDemo(t, Options{Query: "dome"}, 80, 24).search.results.Items
 	start, _ := query.Parse("dom", time.Now())
 	ctx := &cancelledMidway{Context: t.Context()}
-	if result, err := d.search.engine.Search(ctx, d.loading.history, start, false); !errors.Is(err, context.Canceled) || result.Rows != nil {
+	if result, err := d.repo.Search(ctx, d.loading.snapshot, query.Request{Query: start}); !errors.Is(err, context.Canceled) || result.Rows != nil {
 		t.Errorf("got %d rows and %v", len(result.Rows), err)
 	}
-	if looks := int(ctx.looks.Load()); looks >= len(d.loading.history.Rows) {
+	if looks := int(ctx.looks.Load()); looks >= len(d.loading.snapshot.Rows) {
 		t.Errorf("the search went on for %d rows", looks)
 	}
 	// The next search narrows down what the last one found, which must not be the half that was looked at.
-	if d.press("/dome"); !slices.Equal(d.search.results.Rows, want) {
-		t.Errorf("got %d rows, want %d", len(d.search.results.Rows), len(want))
+	if d.press("/dome"); !slices.EqualFunc(d.search.results.Items, want, model.Item.Is) {
+		t.Errorf("got %d rows, want %d", len(d.search.results.Items), len(want))
 	}
 }
 

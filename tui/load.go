@@ -9,6 +9,8 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
+	"mergelog/model/query"
+	"mergelog/model/repository"
 	"mergelog/tui/internal/screen"
 )
 
@@ -17,8 +19,8 @@ type loading struct {
 	job job
 	// span is the range on show, and wanted the one being read.
 	span, wanted string
-	// history is the newest snapshot, as the user has chosen to see it; the list may still show an older one.
-	history *model.Snapshot
+	// snapshot is the newest one, as the user has chosen to see it; the list may still show an older one.
+	snapshot *model.Snapshot
 	// landmarks are found once, in whichever search first needs them.
 	landmarks func() screen.Landmarks
 	progress  model.Progress
@@ -29,9 +31,15 @@ type loadFailedMsg struct{ err error }
 
 func (a *app) load(span string) {
 	a.loading.wanted, a.loading.busy, a.loading.progress = span, true, model.Progress{}
-	source := a.source
+	repo := a.repo
 	a.run(a.loading.job.start(func(ctx context.Context, send func(tea.Msg)) {
-		if err := source.Load(ctx, span, func(h *model.Snapshot) { send(h) }, func(p model.Progress) { send(p) }); err != nil {
+		_, err := repo.Load(ctx, repository.Load{
+			Range:    span,
+			Needs:    query.NeedsText | query.NeedsPaths,
+			Publish:  func(h *model.Snapshot) { send(h) },
+			Progress: func(p model.Progress) { send(p) },
+		})
+		if err != nil {
 			send(loadFailedMsg{err})
 		}
 	}, a.route))
@@ -42,19 +50,26 @@ func (a *app) snapshotArrived(h *model.Snapshot) {
 		a.search.awaited, a.search.fresh = true, true
 	}
 	a.loading.span, a.loading.busy = a.loading.wanted, h.Partial
-	a.show(*h)
-	if engine := &a.search.engine; !h.Partial {
-		a.run(func() tea.Msg { engine.Prepare(h); return nil })
+	a.show(h)
+	if !h.Partial {
+		a.run(func() tea.Msg { a.repo.PrepareSearch(h); return nil })
 	}
 }
 
-// show searches a copy of a snapshot, with inference on or off.
-func (a *app) show(h model.Snapshot) {
-	h.NoInfer = a.search.noInfer
-	a.loading.history = &h
-	source := a.source
+// show searches a snapshot, with inference on or off.
+func (a *app) show(h *model.Snapshot) {
+	view := h.View
+	view.NoInfer = a.search.noInfer
+	h = h.WithView(view)
+	a.loading.snapshot = h
 	a.loading.landmarks = sync.OnceValue(func() screen.Landmarks {
-		return screen.Landmarks{Tags: tagsOf(&h), Families: familiesOf(&h), IsNew: h.IsNew(), WantsSync: wantsSync(source, &h)}
+		isNew := h.IsNew()
+		return screen.Landmarks{
+			Tags:      tagsOf(h),
+			Families:  familiesOf(h),
+			IsNew:     func(item model.Item) bool { return isNew(item.Row) },
+			WantsSync: wantsSync(a.repo, h),
+		}
 	})
 	a.runSearch()
 }
@@ -64,7 +79,7 @@ func (a *app) show(h model.Snapshot) {
 func (a *app) loadFailed(err error) {
 	// Keys typed ahead were meant for what could not be read.
 	a.flash, a.loading.busy, a.ahead = flashMsg{err.Error(), true}, false, nil
-	switch h := a.loading.history; {
+	switch h := a.loading.snapshot; {
 	case h != nil && !h.Partial:
 		a.loading.wanted = a.loading.span
 	case a.loading.wanted != a.loading.span:
@@ -85,7 +100,7 @@ func tagsOf(h *model.Snapshot) []screen.Tag {
 	var tags []screen.Tag
 	for _, row := range h.Rows {
 		if name, ok := names[h.Merges[row].Commit]; ok {
-			tags = append(tags, screen.Tag{Row: row, Name: name})
+			tags = append(tags, screen.Tag{Item: h.Item(row), Name: name})
 			delete(names, h.Merges[row].Commit)
 		}
 	}

@@ -10,6 +10,8 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/build"
+	"mergelog/model/query"
+	"mergelog/model/repository"
 )
 
 // historyOf is a line of commits by one author, oldest first.
@@ -24,21 +26,53 @@ func historyOf(author string, messages ...string) *model.Snapshot {
 	}
 	g := model.NewGraph(records, []model.Hash{tip})
 	x := build.Index(build.Input{Graph: g, Lines: []build.Line{{Name: "main", Tip: tip}}})
-	return &model.Snapshot{Index: x, Repo: "repo", Range: "main", Rows: x.Select(g.Find(tip), nil)}
+	return model.NewSnapshot(model.Snapshot{Index: x, Repo: "repo", Range: "main", Rows: x.Select(g.Find(tip), nil), Refs: noRefs{}})
 }
+
+type noRefs struct{}
+
+func (noRefs) List() []model.Ref                          { return nil }
+func (noRefs) Trace(model.Hash) ([]model.CommitID, error) { return nil, nil }
 
 // fakeSource loads by calling a function, and has one change and one ref for everything.
 type fakeSource struct {
+	// Repository is nil: a test that reaches a method which is not below has gone astray.
+	repository.Repository
 	load   func(publish func(*model.Snapshot)) error
 	change model.Change
 	ref    string
 }
 
-func (s fakeSource) Load(_ context.Context, _ string, publish func(*model.Snapshot), _ func(model.Progress)) error {
-	return s.load(publish)
+func (s fakeSource) Load(_ context.Context, request repository.Load) (*model.Snapshot, error) {
+	return nil, s.load(request.Publish)
 }
 
-func (s fakeSource) Diff(context.Context, *model.Index, *model.Merge, func(model.Change)) (model.Change, error) {
+func (fakeSource) Search(ctx context.Context, h *model.Snapshot, request query.Request) (query.Result, error) {
+	return new(query.Engine).Search(ctx, h, nil, request)
+}
+
+func (fakeSource) PrepareSearch(*model.Snapshot) {}
+func (fakeSource) HasForge() bool                { return false }
+func (fakeSource) Pager() string                 { return "" }
+func (fakeSource) WorkTree() string              { return "" }
+
+var errNoFiles = errors.New("this source has no files")
+
+func (fakeSource) Content(model.Version) (string, error) { return "", errNoFiles }
+
+func (fakeSource) Blame(context.Context, *model.Mainline, string, ...int) (*model.Blame, error) {
+	return nil, errNoFiles
+}
+
+func (fakeSource) Sync(context.Context, func(repository.SyncProgress)) (repository.Synced, error) {
+	return repository.Synced{}, errors.New("this source has no forge")
+}
+
+func (fakeSource) DiffFiles(_ context.Context, _ *model.Index, _ *model.Merge, files []model.File) (model.Change, error) {
+	return model.Change{Files: files}, nil
+}
+
+func (s fakeSource) Change(context.Context, *model.Index, *model.Merge, func(model.Change)) (model.Change, error) {
 	return s.change, nil
 }
 
@@ -48,7 +82,7 @@ func sourceOf(h *model.Snapshot) fakeSource {
 	return fakeSource{load: func(publish func(*model.Snapshot)) error { publish(h); return nil }}
 }
 
-func openSource(t *testing.T, source Source) *driver {
+func openSource(t *testing.T, source repository.Repository) *driver {
 	d := newDriver(t, source, Options{}, 80, 24, termenv.Ascii)
 	t.Cleanup(d.stop)
 	return d

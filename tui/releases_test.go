@@ -8,6 +8,7 @@ import (
 	"github.com/muesli/termenv"
 
 	"mergelog/model"
+	"mergelog/model/repository"
 )
 
 func TestTheTableOfReleaseBranches(t *testing.T) {
@@ -21,20 +22,22 @@ func TestTheTableOfReleaseBranches(t *testing.T) {
 
 // alteredSource changes each complete snapshot of the demo.
 type alteredSource struct {
-	repoSource
+	repository.Repository
 	alter func(*model.Snapshot)
 }
 
-func (s alteredSource) Load(ctx context.Context, span string, publish func(*model.Snapshot), progress func(model.Progress)) error {
-	return s.repoSource.Load(ctx, span, func(h *model.Snapshot) {
-		if !h.Partial {
-			s.alter(h)
-			publish(h)
-		}
-	}, progress)
+func (s alteredSource) Load(ctx context.Context, request repository.Load) (*model.Snapshot, error) {
+	publish := request.Publish
+	request.Publish = nil
+	h, err := s.Repository.Load(ctx, request)
+	if err == nil {
+		s.alter(h)
+		publish(h)
+	}
+	return h, err
 }
 
-func openOn(t *testing.T, source Source) *driver {
+func openOn(t *testing.T, source repository.Repository) *driver {
 	d := newDriver(t, source, Options{}, 140, 30, termenv.Ascii)
 	t.Cleanup(d.stop)
 	d.settle()
@@ -59,16 +62,16 @@ type syncSource struct {
 
 func (syncSource) HasForge() bool { return true }
 
-func (s syncSource) Sync(ctx context.Context, progress func(string)) (string, error) {
-	progress("3 of 9 pull requests")
+func (s syncSource) Sync(ctx context.Context, progress func(repository.SyncProgress)) (repository.Synced, error) {
+	progress(repository.SyncProgress{Text: "3 of 9 pull requests"})
 	select {
 	case <-ctx.Done():
-		return "", ctx.Err()
+		return repository.Synced{}, ctx.Err()
 	case err := <-s.ends:
 		if err == nil {
 			close(s.synced)
 		}
-		return "Synced 9", err
+		return repository.Synced{Host: "example.com", Repository: "orrery", PullRequests: 9}, err
 	}
 }
 
@@ -100,7 +103,7 @@ func TestASyncRunsBehindTheBrowser(t *testing.T) {
 	begin()
 	s.ends <- nil
 	d.settle()
-	d.expect("Synced 9", "!A sync would", "!Sync: 3")
+	d.expect("Synced example.com/orrery: 9 merged", "!A sync would", "!Sync: 3")
 
 	openDemo(t, Options{}, 140, 30).press("U").expect("no forge to sync from")
 }

@@ -1,5 +1,5 @@
 // Package tui is the browser: a root that holds a stack of screens, each in a
-// package under internal. It reads no git objects: a Source does, and every slow
+// package under internal. It reads no git objects: a Repository does, and every slow
 // step runs as a job whose answers come back to Update as messages.
 //
 //	load ─snapshot─▶ search ─results─▶ list ─selection─▶ reader
@@ -22,26 +22,18 @@ import (
 	"mergelog/model"
 	"mergelog/model/config"
 	"mergelog/model/query"
+	"mergelog/model/repository"
 	"mergelog/tui/internal/desktop"
 	"mergelog/tui/internal/screen"
 )
-
-// Source is a repository. Its methods are called concurrently, and never from Update.
-type Source interface {
-	// Load publishes snapshots of a revision or range, the last of them complete.
-	Load(ctx context.Context, span string, publish func(*model.Snapshot), progress func(model.Progress)) error
-	// Diff returns a merge's change, and hands partial what it has along the way.
-	Diff(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error)
-	// Refs names the branches and tags, in the order in which to offer them.
-	Refs() ([]string, error)
-}
 
 // Options are the browser's state at the start.
 type Options struct {
 	Query, Range    string
 	NoInfer, ByDate bool
 	Settings        config.Settings
-	// Blame is a file to start on. So is Trace a stack trace, from a user who stands in Dir, a path from the root.
+	// Blame, if set, opens the browser on that file. Trace opens it on a stack
+	// trace, whose relative paths start at Dir.
 	Blame      model.Place
 	Trace, Dir string
 }
@@ -58,11 +50,12 @@ func Check(settings config.Settings) error {
 }
 
 // Run shows the browser until the user leaves it or the history cannot be read.
-func Run(source Source, opts Options) error {
+// It returns the last snapshot that it had, if any.
+func Run(repo repository.Repository, opts Options) (*model.Snapshot, error) {
 	profile := colours()
-	a, err := newApp(source, opts, profile, desktop.System{})
+	a, err := newApp(repo, opts, profile, desktop.System{})
 	if err != nil {
-		return err
+		return nil, err
 	}
 	defer a.stop()
 
@@ -88,5 +81,5 @@ func Run(source Source, opts Options) error {
 	if _, err = program.Run(); errors.Is(err, tea.ErrInterrupted) || hangup.Err() != nil {
 		err = nil
 	}
-	return cmp.Or(a.fatal, err)
+	return a.loading.snapshot, cmp.Or(a.fatal, err)
 }

@@ -13,8 +13,7 @@ import (
 
 // search is the query and how it is run.
 type search struct {
-	job    job
-	engine query.Engine
+	job job
 	// query is the last input that parsed, and problem says why the present one does not.
 	input   string
 	query   query.Query
@@ -30,7 +29,8 @@ type search struct {
 func (a *app) setQuery(input string) {
 	s := &a.search
 	q, err := query.Parse(input, time.Now())
-	if s.input, s.problem = input, err; err != nil {
+	s.input, s.problem = input, err
+	if err != nil {
 		return
 	}
 	// Clearing the query shows the selected merge among its neighbours.
@@ -40,17 +40,16 @@ func (a *app) setQuery(input string) {
 
 // runSearch sends one answer or, while it reads files, many, each with all the rows so far.
 func (a *app) runSearch() {
-	s, h := &a.search, a.loading.history
+	s, h := &a.search, a.loading.snapshot
 	if h == nil {
 		return
 	}
-	engine, q, byDate, landmarks := &s.engine, s.query, s.byDate, a.loading.landmarks
-	contents, _ := a.source.(query.Contents)
+	q, byDate, landmarks := s.query, s.byDate, a.loading.landmarks
 	a.run(s.job.start(func(ctx context.Context, send func(tea.Msg)) {
 		answer := func(result query.Result) {
-			send(&screen.Results{Result: result, Snapshot: h, Query: q, Landmarks: landmarks()})
+			send(&screen.Results{Items: result.Items(), Summary: result.Summary, Snapshot: h, Query: q, Landmarks: landmarks()})
 		}
-		result, err := engine.Stream(ctx, h, q, byDate, contents, answer)
+		result, err := a.repo.Search(ctx, h, query.Request{Query: q, ByDate: byDate, Progress: answer})
 		if ctx.Err() != nil {
 			return
 		}
@@ -66,7 +65,7 @@ func (a *app) resultsArrived(r *screen.Results) {
 	s := &a.search
 	r.Fresh, s.results, s.fresh = s.fresh, r, false
 	// Keys that were typed ahead of a query are meant for its best match, which may not have been read yet.
-	s.awaited = s.awaited && len(a.ahead) > 0 && (r.Snapshot.Partial && s.input != "" || r.ToSearch > 0 && len(r.Rows) == 0)
+	s.awaited = s.awaited && len(a.ahead) > 0 && (r.Snapshot.Partial && s.input != "" || r.ToSearch > 0 && len(r.Items) == 0)
 }
 
 // outdated reports whether the results on show are not yet those that the user has asked for.
@@ -74,8 +73,9 @@ func (a *app) outdated() bool { return a.search.awaited || a.loading.wanted != a
 
 func (a *app) toggleInference() screen.Request {
 	s := &a.search
-	if s.noInfer, s.awaited = !s.noInfer, true; a.loading.history != nil {
-		a.show(*a.loading.history)
+	s.noInfer, s.awaited = !s.noInfer, true
+	if a.loading.snapshot != nil {
+		a.show(a.loading.snapshot)
 	}
 	return screen.Say("Inferred labels and batches are " + map[bool]string{true: "off", false: "on"}[s.noInfer])
 }

@@ -19,8 +19,8 @@ type outside interface {
 
 // selected is the merge that keys act on, or nil.
 func (a *app) selected() *model.Merge {
-	if row := a.list.Selected(); row != model.NoRow {
-		return &a.list.Snapshot.Merges[row]
+	if item := a.list.Selected(); !item.IsZero() {
+		return item.Merge()
 	}
 	return nil
 }
@@ -72,12 +72,12 @@ func (a *app) copyNotes() screen.Request {
 		return screen.Say("Still reading the history; notes made now would be incomplete")
 	}
 	a.run(func() tea.Msg {
-		draft := notes.New(r.Snapshot, r.Rows, notes.Options{Query: r.Query})
+		draft := notes.New(r.Snapshot, r.Items, notes.Options{Query: r.Query})
 		if len(draft.Parts()) == 0 {
-			draft = notes.New(r.Snapshot, r.Rows, notes.Options{Query: r.Query, Titles: true})
+			draft = notes.New(r.Snapshot, r.Items, notes.Options{Query: r.Query, Titles: true})
 		}
 		a.desktop.Copy(draft.Markdown())
-		return flashMsg{text: "Copied notes for " + text.Number(draft.Listed()) + " of " + text.Count(len(r.Rows), "merge") + " as Markdown"}
+		return flashMsg{text: "Copied notes for " + text.Number(draft.Listed()) + " of " + text.Count(len(r.Items), "merge") + " as Markdown"}
 	})
 	return nil
 }

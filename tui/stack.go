@@ -14,8 +14,8 @@ import (
 type frame struct {
 	screen.Screen
 	job job
-	// selectedBefore is the ID of the merge that the list had before this screen selected another.
-	selectedBefore string
+	// selectedBefore is the merge that the list had before this screen selected another.
+	selectedBefore model.Item
 }
 
 func (a *app) top() *frame { return a.stack[len(a.stack)-1] }
@@ -46,7 +46,8 @@ func (a *app) sync() {
 	top := a.top()
 	a.layout.arrange(top.Pane())
 	for _, f := range a.frames() {
-		if a.perform(f, f.Sync(a.env(f))); a.top() != top {
+		a.perform(f, f.Sync(a.env(f)))
+		if a.top() != top {
 			a.sync()
 			return
 		}
@@ -63,9 +64,7 @@ func (a *app) perform(from *frame, request screen.Request) {
 	case screen.Push:
 		a.stack = append(a.stack, &frame{Screen: r.Screen})
 	case screen.Pop:
-		if id := a.pop().selectedBefore; id != "" {
-			a.list.Select(id)
-		}
+		a.list.Select(a.pop().selectedBefore)
 	case screen.Home:
 		for len(a.stack) > 1 {
 			a.pop()
@@ -75,12 +74,12 @@ func (a *app) perform(from *frame, request screen.Request) {
 	case screen.Visit:
 		if from, ok := a.right().Screen.(*reader.Model); ok {
 			a.perform(nil, screen.Push{Screen: from.Linked(r.At)})
-			a.selectFor(a.top(), r.ID)
+			a.selectFor(a.top(), r.Item)
 		}
 	case screen.Leave:
 		a.leaveReaders()
 	case screen.Select:
-		a.selectFor(from, r.ID)
+		a.selectFor(from, r.Item)
 	case screen.MoveSelection:
 		a.list.Move(int(r))
 	case screen.SetQuery:
@@ -112,22 +111,22 @@ func (a *app) pop() *frame {
 	return top
 }
 
-func (a *app) selectFor(f *frame, id string) {
-	if row := a.list.Selected(); f.selectedBefore == "" && row != model.NoRow {
-		f.selectedBefore = a.list.Snapshot.Merges[row].ID()
+func (a *app) selectFor(f *frame, item model.Item) {
+	if f.selectedBefore.IsZero() {
+		f.selectedBefore = a.list.Selected()
 	}
-	a.list.Select(id)
+	a.list.Select(item)
 }
 
 func (a *app) read() {
-	if a.list.Selected() != model.NoRow && a.top() != a.right() {
+	if !a.list.Selected().IsZero() && a.top() != a.right() {
 		a.list.Keep()
 		a.stack = []*frame{a.stack[0], a.preview}
 	}
 }
 
 func (a *app) leaveReaders() {
-	last, before := a.top(), ""
+	last, before := a.top(), model.Item{}
 	for a.top() == a.right() {
 		before = a.pop().selectedBefore
 	}
@@ -136,7 +135,7 @@ func (a *app) leaveReaders() {
 		a.preview.job.stop()
 		a.preview = &frame{Screen: r}
 		r.Unlink()
-	} else if before != "" {
+	} else {
 		a.list.Select(before)
 	}
 }

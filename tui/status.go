@@ -23,8 +23,8 @@ func (a *app) header() string {
 		} else if r.Query.ShowsDirect() {
 			total, noun = len(h.Rows), "row"
 		}
-		if count = text.Count(total, noun); len(r.Rows) != total {
-			count = text.Number(len(r.Rows)) + " of " + count
+		if count = text.Count(total, noun); len(r.Items) != total {
+			count = text.Number(len(r.Items)) + " of " + count
 		}
 	}
 	aside := ""
@@ -78,7 +78,7 @@ func (a *app) queryLine(typed string) string {
 
 // noticeRule is the rule under the panes, which carries a sync's progress or else the first notice.
 func (a *app) noticeRule(rule string) string {
-	h := a.loading.history
+	h := a.loading.snapshot
 	if a.syncing.progress != "" {
 		return a.onRule(a.theme.Accent, " Sync: "+text.Line(a.syncing.progress)+" · "+a.keys.First(screen.Sync)+" stops it ")
 	}
@@ -106,7 +106,7 @@ func (a *app) warning() string {
 	case a.flash.text != "" || top != a.stack[0] && top.Pane() != screen.QueryLine:
 	case s.problem != nil:
 		return s.problem.Error()
-	case len(s.results.Hints) > 0 && len(s.results.Rows) > 0 && !a.loading.busy:
+	case len(s.results.Hints) > 0 && len(s.results.Items) > 0 && !a.loading.busy:
 		return s.results.Hints[0]
 	}
 	return ""

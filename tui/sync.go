@@ -6,16 +6,9 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
+	"mergelog/model/repository"
 	"mergelog/tui/internal/screen"
 )
-
-// Syncer is a Source that can read its pull requests from a forge.
-type Syncer interface {
-	// HasForge reports whether a sync would know where to go. It opens no connection.
-	HasForge() bool
-	// Sync says how far it has come, and in the end what it did. The next Load has what it read, even if it failed.
-	Sync(ctx context.Context, progress func(string)) (summary string, err error)
-}
 
 // syncing is the state of the sync that runs behind the screens.
 type syncing struct {
@@ -31,18 +24,15 @@ type (
 
 // toggleSync starts a sync, or stops the one that runs.
 func (a *app) toggleSync() screen.Request {
-	source, ok := a.source.(Syncer)
-	switch {
-	case !ok:
-		return screen.Say("This history has no forge to sync from")
-	case a.syncing.progress != "":
+	if a.syncing.progress != "" {
 		a.syncing.job.stop()
 		a.syncEnded(flashMsg{text: "Sync stopped; what was read is kept, and " + a.keys.First(screen.Sync) + " goes on from there"})
 		return nil
 	}
 	a.syncing.progress = "starting"
 	a.run(a.syncing.job.start(func(ctx context.Context, send func(tea.Msg)) {
-		summary, err := source.Sync(ctx, func(progress string) { send(syncProgressMsg(progress)) })
+		synced, err := a.repo.Sync(ctx, func(p repository.SyncProgress) { send(syncProgressMsg(p.Text)) })
+		summary := synced.String()
 		if err != nil {
 			summary = err.Error()
 		}
@@ -59,7 +49,7 @@ func (a *app) syncEnded(outcome flashMsg) {
 }
 
 // wantsSync reports whether most of the newest pull requests lack a body that a sync would get.
-func wantsSync(source Source, h *model.Snapshot) bool {
+func wantsSync(forge repository.Forge, h *model.Snapshot) bool {
 	const newest = 200
 	all, lacking := 0, 0
 	for _, row := range h.Rows {
@@ -67,11 +57,11 @@ func wantsSync(source Source, h *model.Snapshot) bool {
 			if m.Body == "" && !m.Synced {
 				lacking++
 			}
-			if all++; all == newest {
+			all++
+			if all == newest {
 				break
 			}
 		}
 	}
-	syncer, ok := source.(Syncer)
-	return ok && !h.Partial && lacking*2 > all && syncer.HasForge()
+	return !h.Partial && lacking*2 > all && forge.HasForge()
 }

@@ -7,46 +7,48 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strconv"
-	"strings"
 
 	"github.com/spf13/cobra"
 
+	"mergelog/cmd/mergelog/internal/output"
 	"mergelog/model"
+	"mergelog/model/query"
+	"mergelog/model/repository"
 	"mergelog/model/text"
 	"mergelog/tui"
 )
 
 func (a *app) addBlameFlag(root *cobra.Command) {
-	root.Flags().StringVar(&a.blameTarget, "blame", "", "show the merge behind each line of `FILE[:LINE]`, or with - each frame of a trace")
+	target := root.Flags().String("blame", "", "show the merge behind each line of `FILE[:LINE]`, or with - each frame of a trace")
 	browse := root.RunE
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("blame") {
 			return browse(cmd, args)
 		}
-		if len(args) > 0 || a.blameTarget == "" {
+		if len(args) > 0 || *target == "" {
 			return usageError{errors.New("--blame takes one FILE, FILE:LINE or -, and no query")}
 		}
-		if a.rowsOnly = !a.json && !a.onScreen(); a.blameTarget == "-" {
+		if *target == "-" {
 			return a.blameTrace(cmd.Context())
 		}
-		return a.blameFile(cmd.Context())
+		return a.blameFile(cmd.Context(), *target)
 	}
 }
 
 // place reads FILE or FILE:LINE, as typed in the user's directory.
-func (a *app) place(typed string) (place model.Place, err error) {
+func (a *app) place(repo repository.Repository, typed string) (place model.Place, err error) {
 	place, hasLine := model.ParsePlace(typed)
 	if hasLine && place.Line == 0 {
 		return place, usageError{fmt.Errorf("%s: lines count from 1", typed)}
 	}
-	place.Path, err = a.repo.FromRoot(a.dir, place.Path)
+	place.Path, err = repo.FromRoot(a.dir, place.Path)
 	return place, err
 }
 
 // blamePlace blames a whole file or, with alone, no more than its line needs.
-func (a *app) blamePlace(ctx context.Context, h *model.Snapshot, typed string, alone bool) (b *model.Blame, line int, err error) {
-	place, err := a.place(typed)
+func (a *app) blamePlace(ctx context.Context, l loaded, typed string, alone bool) (b *model.Blame, line int, err error) {
+	h := l.snapshot
+	place, err := a.place(l.repo, typed)
 	if err != nil {
 		return nil, 0, err
 	}
@@ -54,11 +56,11 @@ func (a *app) blamePlace(ctx context.Context, h *model.Snapshot, typed string, a
 	if alone {
 		only = []int{place.Line}
 	}
-	b, err = a.repo.Blame(ctx, h.TipLine(), place.Path, only...)
-	if missing := new(model.NoFileError); errors.As(err, &missing) && place.Line != 0 && typed == a.blameTarget {
+	b, err = l.repo.Blame(ctx, h.TipLine(), place.Path, only...)
+	if missing := new(model.NoFileError); errors.As(err, &missing) && place.Line != 0 {
 		// The colon and digits may be part of the name.
-		whole, _ := a.repo.FromRoot(a.dir, typed)
-		if b, wholeErr := a.repo.Blame(ctx, h.TipLine(), whole); wholeErr == nil {
+		whole, _ := l.repo.FromRoot(a.dir, typed)
+		if b, wholeErr := l.repo.Blame(ctx, h.TipLine(), whole); wholeErr == nil {
 			return b, 0, nil
 		}
 	}
@@ -73,67 +75,55 @@ func (a *app) blamePlace(ctx context.Context, h *model.Snapshot, typed string, a
 	return b, place.Line, err
 }
 
-func (a *app) findLine(ctx context.Context, h *model.Snapshot, typed string) ([]model.Row, error) {
-	b, line, err := a.blamePlace(ctx, h, typed, true)
+func (a *app) findLine(ctx context.Context, l loaded, typed string) ([]model.Row, error) {
+	b, line, err := a.blamePlace(ctx, l, typed, true)
 	if err != nil {
 		return nil, err
+	}
+	if line == 0 {
+		return nil, fmt.Errorf("%s is the name of a file; add :LINE", typed)
 	}
 	return []model.Row{b.Lines[line-1].Row}, nil
 }
 
+// loadForBlame leaves out the bodies where plain text is printed.
+func (a *app) loadForBlame(ctx context.Context) (loaded, error) {
+	if a.out.JSON || a.onScreen() {
+		return a.load(ctx, inFull)
+	}
+	return a.load(ctx, query.NeedsPaths)
+}
+
 // blameFile prints every run of lines, or the one that holds the line asked for.
-func (a *app) blameFile(ctx context.Context) error {
-	h, err := a.load(ctx)
+func (a *app) blameFile(ctx context.Context, target string) error {
+	l, err := a.loadForBlame(ctx)
 	if err != nil {
 		return err
 	}
 	// For the screen this only checks the place, while an error can still be one line.
-	b, line, err := a.blamePlace(ctx, h, a.blameTarget, a.onScreen())
+	b, line, err := a.blamePlace(ctx, l, target, a.onScreen())
 	if err != nil {
 		return err
-	} else if a.onScreen() {
-		return a.runBrowser(tui.Options{Blame: model.Place{Path: b.Path, Line: line}})
+	}
+	if a.onScreen() {
+		_, err := a.runBrowser(l.repo, tui.Options{Blame: model.Place{Path: b.Path, Line: line}})
+		return err
 	}
 	runs := b.Runs()
 	if line != 0 {
 		runs = []model.LineRange{b.RunAt(line)}
 	} else if b.Absent != "" {
-		warn(b.Absent)
+		output.Warn(b.Absent)
 	}
-	for _, run := range runs {
-		if err := a.writeRun(h, b, run); err != nil {
-			return err
-		}
-	}
-	return nil
-}
-
-func (a *app) writeRun(h *model.Snapshot, b *model.Blame, run model.LineRange) error {
-	lines := b.Lines[run.Start-1:][:run.Count]
-	if a.json {
-		return a.writeJSON(newBlameJSON(h, b.Path, run, lines[0].Row))
-	}
-	var out strings.Builder
-	out.WriteString(origin(h, lines[0].Row) + "\n")
-	for i, line := range lines {
-		fmt.Fprintf(&out, "  %*d  %s\n", len(strconv.Itoa(len(b.Lines))), run.Start+i, strings.TrimRight(line.Text, "\r\n"))
-	}
-	return a.printf("%s", out.String())
-}
-
-func origin(h *model.Snapshot, row model.Row) string {
-	if row == model.NoRow {
-		return "(older than this clone can tell)"
-	}
-	return summary(h, row)
+	return a.out.Blame(l.snapshot, b, runs)
 }
 
 // maxTrace is in bytes.
 const maxTrace = 16 << 20
 
 func readTrace() (string, error) {
-	if isTerminal(os.Stdin) {
-		warn("paste the trace, then press ctrl+d")
+	if output.IsTerminal(os.Stdin) {
+		output.Warn("paste the trace, then press ctrl+d")
 	}
 	data, err := io.ReadAll(io.LimitReader(os.Stdin, maxTrace+1))
 	if len(data) > maxTrace {
@@ -149,37 +139,29 @@ func (a *app) blameTrace(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	h, err := a.load(ctx)
+	l, err := a.loadForBlame(ctx)
 	if err != nil {
 		return err
 	}
-	dir, _ := a.repo.FromRoot(a.dir, ".")
-	trace, err := a.repo.Trace(ctx, h.TipLine(), input, dir)
+	h := l.snapshot
+	dir, _ := l.repo.FromRoot(a.dir, ".")
+	trace, err := l.repo.Trace(ctx, h.TipLine(), input, dir)
 	if err != nil {
 		return err
 	}
 	for _, notice := range trace.Notices {
-		warn(notice)
+		output.Warn(notice)
 	}
 	// The trace has used up standard input, so the keys, and any editor, need the terminal itself.
 	if a.onScreen() && len(trace.Frames) > 0 {
 		if keyboard, err := os.OpenFile("/dev/tty", os.O_RDWR, 0); err == nil {
 			os.Stdin = keyboard
-			return a.runBrowser(tui.Options{Trace: input, Dir: dir})
+			_, err := a.runBrowser(l.repo, tui.Options{Trace: input, Dir: dir})
+			return err
 		}
 	}
 	if len(trace.Frames) == 0 {
 		return errors.New("no frame of the trace was found in " + h.Repo + " at " + h.Range)
 	}
-	for _, f := range trace.Frames {
-		if a.json {
-			err = a.writeJSON(newBlameJSON(h, f.Path, model.LineRange{Start: f.Line, Count: 1}, f.Row))
-		} else {
-			err = a.printf("%s  %s\n    %s\n", text.Line(f.String()), text.Line(strings.TrimSpace(f.Text)), origin(h, f.Row))
-		}
-		if err != nil {
-			return err
-		}
-	}
-	return nil
+	return a.out.Frames(h, trace.Frames)
 }

@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/spf13/cobra"
+	"mergelog/cmd/mergelog/internal/output"
+	"mergelog/gitsrc/workspace"
 
-	"mergelog/gitsrc"
+	"github.com/spf13/cobra"
 )
 
 const examples = `  mergelog                                  browse this checkout's merges
@@ -45,7 +46,6 @@ func (a *app) commands() *cobra.Command {
 		Example:           examples,
 		Version:           buildVersion(),
 		Args:              cobra.ArbitraryArgs,
-		RunE:              a.browse,
 		ValidArgsFunction: a.completeQuery,
 		SilenceErrors:     true,
 		SilenceUsage:      true,
@@ -64,46 +64,29 @@ func (a *app) commands() *cobra.Command {
 	flags := root.PersistentFlags()
 	flags.StringVarP(&a.dir, "directory", "C", ".", "run as if started in `DIR`")
 	flags.StringVarP(&a.revision, "revision", "r", "", "history to read: `REV` or A..B (default HEAD)")
-	flags.BoolVar(&a.json, "json", false, "write JSON Lines")
+	flags.BoolVar(&a.out.JSON, "json", false, "write JSON Lines")
 	flags.BoolVar(&a.noInfer, "no-infer", false, "leave out inferred labels and inferred batches")
 	flags.BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")
 	flags.BoolVar(&a.demo, "demo", false, "use a built-in, invented history")
 	_ = root.MarkPersistentFlagDirname("directory")
 	_ = root.RegisterFlagCompletionFunc("revision", a.completeRevision)
 
-	list := a.queryCommand("list", "List merges, one a line", a.list,
-		"  mergelog list -n 20 sig:storage\n  mergelog list '\"load balancer\"' since:2018-01 --sort date")
-	for _, cmd := range []*cobra.Command{root, list} {
-		cmd.Flags().UintVarP(&a.limit, "max-count", "n", 0, "list at most `N` merges")
-		choiceFlag(cmd, &a.sort, "sort", "order by date or by rank (default rank if the query has words)", "date", "rank")
-		choiceFlag(cmd, &a.countBy, "count-by", "count the matches instead, largest count first", countable...)
-	}
-	notes := a.queryCommand("notes", "Draft release notes as Markdown", a.notes,
-		"  mergelog notes -r v1.6.0..v1.7.0\n  mergelog notes -r v1.6.0..v1.7.0 sig:cli --titles")
-	choiceFlag(notes, &a.noteOptions.Group, "group", "group by this kind of label (default the first that sorts them), or write a changelog", "sig", "kind", "area", "release")
-	notes.Flags().StringVar(&a.template, "template", "", "write the notes by the Go template in `FILE`")
-	notes.Flags().BoolVar(&a.noteOptions.Titles, "titles", false, "also list pull requests without a note, by title")
-	show := &cobra.Command{
-		Use: "show PR|COMMIT|FILE:LINE", Short: "Show one merge in full", RunE: a.show, Args: exactly(1, "one pull request number, commit or FILE:LINE"),
-		Example: "  mergelog show 57991\n  mergelog show HEAD~3 --diff", ValidArgsFunction: a.completeRevision,
-	}
-	show.Flags().BoolVar(&a.diff, "diff", false, "add the diff against the first parent")
+	listFlags := addListFlags(root)
+	root.RunE = func(cmd *cobra.Command, args []string) error { return a.browse(cmd, args, listFlags) }
 
 	cache := &cobra.Command{
 		Use: "cache clear", Short: "Remove the cache of every repository", RunE: a.clearCache,
 		Args: exactly(1, "the word clear"), ValidArgs: []string{"clear"},
 	}
 	manual := &cobra.Command{Use: "man", Short: "Write the manual page", RunE: a.manual, Args: exactly(0, "no arguments")}
-	root.AddCommand(list, show, notes, cache, manual, a.completionCommand(),
-		a.queryCommand("batches", "List the batches that hold a match", a.batches, "  mergelog batches 53167"),
-		a.queryCommand("labels", "Count the labels among the matches", a.labels, "  mergelog labels since:2018"))
+	root.AddCommand(a.listCommand(), a.showCommand(), a.notesCommand(), a.batchesCommand(), a.labelsCommand(), cache, manual, a.completionCommand())
 	a.addSyncFlags(root)
 	a.addBlameFlag(root)
 	return root
 }
 
-func (a *app) queryCommand(name, short string, run func(*cobra.Command, []string) error, example string) *cobra.Command {
-	return &cobra.Command{Use: name + " [QUERY…]", Short: short, Example: example, RunE: run, ValidArgsFunction: a.completeQuery}
+func (a *app) queryCommand(name, short, example string) *cobra.Command {
+	return &cobra.Command{Use: name + " [QUERY…]", Short: short, Example: example, ValidArgsFunction: a.completeQuery}
 }
 
 func exactly(n int, what string) cobra.PositionalArgs {
@@ -148,13 +131,16 @@ func buildVersion() string {
 }
 
 func (a *app) clearCache(*cobra.Command, []string) error {
-	dir := cacheDir()
-	freed, err := gitsrc.ClearCache(dir)
+	type cleared struct {
+		Directory string `json:"directory"`
+		Bytes     int64  `json:"bytes"`
+	}
+	dir, freed, err := workspace.ClearCache()
 	if err != nil {
-		return fmt.Errorf("clear the cache: %w; remove %s by hand", err, dir)
+		return err
 	}
-	if a.json {
-		return a.writeJSON(clearedJSON{dir, freed})
+	if a.out.JSON {
+		return output.WriteJSON(a.out, cleared{dir, freed})
 	}
-	return a.printf("Removed %.1f MB from %s\n", float64(freed)/(1<<20), dir)
+	return a.out.Printf("Removed %.1f MB from %s\n", float64(freed)/(1<<20), dir)
 }

@@ -8,6 +8,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/query"
+	"mergelog/model/repository"
 	"mergelog/model/text"
 )
 
@@ -31,8 +32,10 @@ func (a *app) completionCommand() *cobra.Command {
 
 func (a *app) completeQuery(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var h *model.Snapshot
-	if strings.ContainsAny(typed, ":/") && a.open() == nil {
-		h, _ = a.repo.Load(cmd.Context(), a.options())
+	if strings.ContainsAny(typed, ":/") {
+		if repo, err := a.open(); err == nil {
+			h, _ = repo.Load(cmd.Context(), repository.Load{Range: a.revision, Needs: query.NeedsPaths})
+		}
 	}
 	start, endings := query.Complete(h, typed)
 	directive := cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
@@ -44,8 +47,8 @@ func (a *app) completeQuery(cmd *cobra.Command, _ []string, typed string) ([]str
 
 func (a *app) completeRevision(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var refs []string
-	if a.open() == nil {
-		refs, _ = a.repo.Refs()
+	if repo, err := a.open(); err == nil {
+		refs, _ = repo.Refs()
 	}
 	start := 0
 	if dots := strings.Index(typed, ".."); dots >= 0 {

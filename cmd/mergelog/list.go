@@ -2,94 +2,85 @@ package main
 
 import (
 	"math"
-	"slices"
-	"strings"
 
 	"github.com/spf13/cobra"
 
 	"mergelog/model"
-	"mergelog/model/text"
+	"mergelog/model/query"
 )
 
-func (a *app) list(cmd *cobra.Command, args []string) error {
-	a.rowsOnly = !a.json || a.countBy != ""
-	h, rows, err := a.search(cmd.Context(), args)
+// listOptions are the flags of list, which the root command takes too.
+type listOptions struct {
+	sort, countBy string
+	limit         uint
+}
+
+func (o *listOptions) byDate() bool { return o.sort == "date" }
+
+func addListFlags(cmd *cobra.Command) *listOptions {
+	opts := new(listOptions)
+	cmd.Flags().UintVarP(&opts.limit, "max-count", "n", 0, "list at most `N` merges")
+	choiceFlag(cmd, &opts.sort, "sort", "order by date or by rank (default rank if the query has words)", "date", "rank")
+	choiceFlag(cmd, &opts.countBy, "count-by", "count the matches instead, largest count first", countable...)
+	return opts
+}
+
+func (a *app) listCommand() *cobra.Command {
+	cmd := a.queryCommand("list", "List merges, one a line",
+		"  mergelog list -n 20 sig:storage\n  mergelog list '\"load balancer\"' since:2018-01 --sort date")
+	opts := addListFlags(cmd)
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.list(cmd, args, opts) }
+	return cmd
+}
+
+func (a *app) list(cmd *cobra.Command, args []string, opts *listOptions) error {
+	var prints query.Needs
+	if a.out.JSON && opts.countBy == "" {
+		prints = inFull
+	}
+	items, err := a.matches(cmd.Context(), args, opts.byDate(), prints)
 	if err != nil {
 		return err
 	}
 	limit := uint(math.MaxInt)
 	if cmd.Flags().Changed("max-count") {
-		limit = a.limit
+		limit = opts.limit
 	}
-	if a.countBy != "" {
-		tallies := countBy(h, rows, a.countBy)
-		return a.writeTallies(tallies[:min(limit, uint(len(tallies)))])
+	if opts.countBy != "" {
+		tallies := countBy(items, opts.countBy)
+		return a.out.Tallies(tallies[:min(limit, uint(len(tallies)))])
 	}
-	return a.writeRows(h, rows[:min(limit, uint(len(rows)))])
+	return a.out.Merges(items[:min(limit, uint(len(items)))])
 }
 
-func (a *app) writeRows(h *model.Snapshot, rows []model.Row) (err error) {
-	for _, row := range rows {
-		if a.json {
-			err = a.writeJSON(newMergeJSON(h, row))
-		} else {
-			_, err = a.out.WriteString(summary(h, row) + "\n")
-		}
+func (a *app) batchesCommand() *cobra.Command {
+	cmd := a.queryCommand("batches", "List the batches that hold a match", "  mergelog batches 53167")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		items, err := a.matches(cmd.Context(), args, true, 0)
 		if err != nil {
 			return err
 		}
+		seen := map[*model.Batch]bool{nil: true}
+		var firsts []model.Item
+		for _, item := range items {
+			if !seen[item.Batch()] {
+				seen[item.Batch()] = true
+				firsts = append(firsts, item)
+			}
+		}
+		return a.out.Batches(firsts)
 	}
-	return nil
+	return cmd
 }
 
-// summary is a merge on one line: number, date, title, author, labels and links.
-func summary(h *model.Snapshot, row model.Row) string {
-	m := &h.Merges[row]
-	line := m.Ref() + strings.Repeat(" ", max(0, 6-len(m.Ref()))) + "  " + m.Date() + "  " + m.Title
-	if m.Author != "" {
-		line += "  (" + m.Author + ")"
-	}
-	var marks []string
-	for _, l := range h.LabelsOf(row) {
-		marks = append(marks, l.Mark()+l.Name)
-	}
-	if marks = append(marks, m.Badges()...); len(marks) > 0 {
-		line += "  [" + strings.Join(marks, ", ") + "]"
-	}
-	return text.Line(line)
-}
-
-func (a *app) batches(cmd *cobra.Command, args []string) error {
-	h, rows, err := a.search(cmd.Context(), args)
-	if err != nil {
-		return err
-	}
-	seen := map[*model.Batch]bool{nil: true}
-	slices.Sort(rows)
-	for _, row := range rows {
-		batch := h.BatchOf(row)
-		if seen[batch] {
-			continue
-		}
-		seen[batch] = true
-		newest := &h.Merges[batch.Members[0]]
-		if a.json {
-			err = a.writeJSON(batchJSON{newBatchRefJSON(h, batch), h.MemberNumbers(batch), timeJSON(newest)})
-		} else {
-			err = a.printf("%s  %s\n", newest.Date(), h.DescribeBatch(batch, 0))
-		}
+func (a *app) labelsCommand() *cobra.Command {
+	cmd := a.queryCommand("labels", "Count the labels among the matches", "  mergelog labels since:2018")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		items, err := a.matches(cmd.Context(), args, true, 0)
 		if err != nil {
 			return err
 		}
+		return a.out.Tallies(query.Tallies(items, "label"))
 	}
-	return nil
-}
-
-func (a *app) labels(cmd *cobra.Command, args []string) error {
-	a.rowsOnly = true
-	h, rows, err := a.search(cmd.Context(), args)
-	if err != nil {
-		return err
-	}
-	return a.writeTallies(h.CountLabels(rows, ""))
+	return cmd
 }

@@ -4,13 +4,12 @@ package main
 import (
 	"bufio"
 	"errors"
-	"fmt"
 	"os"
 	"os/signal"
 	"syscall"
 
+	"mergelog/cmd/mergelog/internal/output"
 	"mergelog/cmd/mergelog/internal/quietstart"
-	"mergelog/model/text"
 )
 
 func main() {
@@ -24,7 +23,7 @@ type usageError struct{ error }
 func run(args []string) int {
 	// With SIGPIPE handled, a closed pipe is an error from Write rather than a death by signal.
 	signal.Notify(make(chan os.Signal, 1), syscall.SIGPIPE)
-	a := &app{out: bufio.NewWriterSize(os.Stdout, 64<<10)}
+	a := &app{out: &output.Writer{Writer: bufio.NewWriterSize(os.Stdout, 64<<10)}}
 	root := a.commands()
 	root.SetArgs(args)
 	err := root.Execute()
@@ -34,11 +33,9 @@ func run(args []string) int {
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
 	}
-	warn(err.Error())
+	output.Warn(err.Error())
 	if errors.As(err, &usageError{}) {
 		return 2
 	}
 	return 1
 }
-
-func warn(message string) { fmt.Fprintln(os.Stderr, "mergelog:", text.Line(message)) }

@@ -13,7 +13,7 @@ import (
 
 func termHelp(indent string) string {
 	var out strings.Builder
-	for _, e := range query.Examples {
+	for _, e := range query.Examples() {
 		fmt.Fprintf(&out, "%s%-24s %s\n", indent, e.Term, e.Matches)
 	}
 	return out.String()
@@ -63,7 +63,7 @@ func (a *app) manual(cmd *cobra.Command, _ []string) error {
 	section("OPTIONS")
 	eachFlag(root.PersistentFlags(), item)
 	section("QUERY TERMS")
-	for _, e := range query.Examples {
+	for _, e := range query.Examples() {
 		item(e.Term, e.Matches)
 	}
 	section("KEYS")
@@ -81,5 +81,5 @@ func (a *app) manual(cmd *cobra.Command, _ []string) error {
 	section("EXIT STATUS")
 	out.WriteString("0 on success, 1 on failure, 2 on a bad flag or query.\n")
 	section("EXAMPLES")
-	return a.printf("%s.nf\n%s\n.fi\n", out.String(), roff.Replace(examples))
+	return a.out.Printf("%s.nf\n%s\n.fi\n", out.String(), roff.Replace(examples))
 }

@@ -4,6 +4,8 @@ import (
 	"fmt"
 	"os"
 	"time"
+
+	"mergelog/cmd/mergelog/internal/output"
 )
 
 // meter shows progress on a terminal, once the work has taken a while.
@@ -13,7 +15,7 @@ type meter struct {
 }
 
 func newMeter() *meter {
-	return &meter{due: time.Now().Add(500 * time.Millisecond), enabled: isTerminal(os.Stderr)}
+	return &meter{due: time.Now().Add(500 * time.Millisecond), enabled: output.IsTerminal(os.Stderr)}
 }
 
 func (m *meter) show(progress string) {

@@ -9,48 +9,54 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mergelog/cmd/mergelog/internal/output"
 	"mergelog/model"
-	"mergelog/model/body"
-	"mergelog/model/text"
 )
 
-func (a *app) show(cmd *cobra.Command, args []string) error {
-	h, err := a.load(cmd.Context())
+func (a *app) showCommand() *cobra.Command {
+	cmd := &cobra.Command{
+		Use:               "show PR|COMMIT|FILE:LINE",
+		Short:             "Show one merge in full",
+		Example:           "  mergelog show 57991\n  mergelog show HEAD~3 --diff",
+		Args:              exactly(1, "one pull request number, commit or FILE:LINE"),
+		ValidArgsFunction: a.completeRevision,
+	}
+	diff := cmd.Flags().Bool("diff", false, "add the diff against the first parent")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.show(cmd.Context(), args[0], *diff) }
+	return cmd
+}
+
+func (a *app) show(ctx context.Context, name string, withPatch bool) error {
+	l, err := a.load(ctx, inFull)
 	if err != nil {
 		return err
 	}
-	rows, err := a.find(cmd.Context(), h, args[0])
+	rows, err := a.find(ctx, l, name)
 	if err != nil {
 		return err
 	}
-	rows = h.Prefer(rows)
-	if len(rows) > 1 {
+	items := l.snapshot.Items(l.snapshot.Prefer(rows))
+	if len(items) > 1 {
 		var others []string
-		for _, row := range rows[1:] {
-			m := &h.Merges[row]
+		for _, other := range items[1:] {
+			m := other.Merge()
 			others = append(others, fmt.Sprintf("%s (%s, %s)", m.ID(), m.Date(), m.Title))
 		}
-		warn(args[0] + " also names " + strings.Join(others, ", "))
+		output.Warn(name + " also names " + strings.Join(others, ", "))
 	}
-	m := &h.Merges[rows[0]]
-	change, err := a.repo.Files(h.Index, m)
+	change, err := l.repo.Change(ctx, l.snapshot.Index, items[0].Merge(), nil)
 	if err != nil {
 		return err
 	}
-	if a.diff {
-		return a.showDiff(cmd.Context(), h, rows[0], change)
+	if withPatch {
+		return a.out.MergeWithPatch(ctx, l.repo, items[0], change)
 	}
-	if change.Absent != "" {
-		warn(change.Absent)
-	}
-	if a.json {
-		return a.writeJSON(newDetailJSON(h, rows[0], change))
-	}
-	return a.printf("%s", describe(h, rows[0], change, ""))
+	return a.out.Merge(items[0], change)
 }
 
 // find takes a name as a number, then a merge's URL or id, then a line of a file, then any revision.
-func (a *app) find(ctx context.Context, h *model.Snapshot, name string) ([]model.Row, error) {
+func (a *app) find(ctx context.Context, l loaded, name string) ([]model.Row, error) {
+	h := l.snapshot
 	number, notNumber := strconv.Atoi(strings.TrimLeft(name, "#!"))
 	if rows := h.Numbered(number); notNumber == nil && rows != nil {
 		return rows, nil
@@ -62,9 +68,9 @@ func (a *app) find(ctx context.Context, h *model.Snapshot, name string) ([]model
 		return []model.Row{row}, nil
 	}
 	if _, isLine := model.ParsePlace(name); isLine && !strings.HasPrefix(name, ":/") {
-		return a.findLine(ctx, h, name)
+		return a.findLine(ctx, l, name)
 	}
-	hash, err := a.repo.Resolve(name)
+	hash, err := l.repo.Resolve(name)
 	// Four digits of a mistyped number are the start of some hash in any large history.
 	if notNumber == nil && (err != nil || len(name) < 7) {
 		return nil, fmt.Errorf("no merged pull request has the number %d; fetch newer history, or name its branch with -r", number)
@@ -86,38 +92,4 @@ func findURL(h *model.Snapshot, url string) ([]model.Row, error) {
 		}
 	}
 	return nil, fmt.Errorf("no merged pull request is known at %s; give its number", url)
-}
-
-// describe puts indent before each line of the body.
-func describe(h *model.Snapshot, row model.Row, change model.Change, indent string) string {
-	m := &h.Merges[row]
-	var out strings.Builder
-	line := func(s string) { out.WriteString(text.Line(s) + "\n") }
-	line(m.Ref() + " " + m.Title)
-	line("")
-	for _, fact := range h.Facts(row) {
-		line(fmt.Sprintf("%-16s %s", fact.Name, fact.Value))
-	}
-	if cleaned := body.Clean(m.Body); cleaned != "" {
-		out.WriteString("\n" + indent + strings.ReplaceAll(cleaned, "\n", "\n"+indent) + "\n")
-	}
-	if standIns := h.StandIns(m); standIns != nil {
-		out.WriteString("\nNo body is recorded; these are its commit messages.\n")
-		for _, c := range standIns {
-			out.WriteString("\n    " + strings.ReplaceAll(strings.TrimSpace(c.Message), "\n", "\n    ") + "\n")
-		}
-	}
-	out.WriteString("\n" + text.Count(len(m.Commits), "commit") + "\n")
-	for _, id := range m.Commits {
-		c := &h.Graph.Commits[id]
-		line("  " + c.Hash.Short() + "  " + c.Subject() + "  (" + h.AuthorOf(c) + ")")
-	}
-	files := change.Entries()
-	if files != nil || change.Absent == "" {
-		out.WriteString("\n" + text.Count(len(files), "file") + "\n")
-	}
-	for _, file := range files {
-		line(strings.TrimSuffix("  "+file.Letter()+"  "+file.Name()+"  ("+strings.Join(file.Remarks(), ", ")+")", "  ()"))
-	}
-	return out.String()
 }

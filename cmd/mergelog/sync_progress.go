@@ -5,25 +5,27 @@ import (
 	"os"
 	"strings"
 
+	"mergelog/cmd/mergelog/internal/output"
+	"mergelog/model/repository"
+
 	"github.com/charmbracelet/x/ansi"
 	"golang.org/x/term"
-
-	"mergelog/gitsrc/forge"
 )
 
 // syncProgress draws a bar on a terminal. A log gets only the waits, which would otherwise look like a hang.
-func syncProgress() (show func(forge.Progress), erase func()) {
-	if !isTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" {
-		return func(p forge.Progress) {
+func syncProgress() (show func(repository.SyncProgress), erase func()) {
+	if !output.IsTerminal(os.Stderr) || os.Getenv("TERM") == "dumb" {
+		return func(p repository.SyncProgress) {
 			if p.RateLimited {
-				warn(p.String())
+				output.Warn(p.Text)
 			}
 		}, func() {}
 	}
-	return func(p forge.Progress) {
+	return func(p repository.SyncProgress) {
 		const cells = 20
-		line := p.String()
-		if full := int(p.Fraction() * cells); p.Total > 0 {
+		line := p.Text
+		if p.Total > 0 {
+			full := min(cells, cells*p.Done/p.Total)
 			line = strings.Repeat("█", full) + strings.Repeat("░", cells-full) + " " + line
 		}
 		// A line that wraps cannot be drawn over.

@@ -8,6 +8,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/build"
+	"mergelog/model/describe"
 	"mergelog/model/internal/story"
 )
 
@@ -30,7 +31,7 @@ func TestBackportsThatNameTheirSource(t *testing.T) {
 		s.Head = fork
 		s.Branch("1.0", func() { s.Push(message) })
 		s.Head = main
-		if h := s.Snapshot(); !slices.Contains(h.Merges[h.Numbered(1)[0]].Badges(), "backported") {
+		if h := s.Snapshot(); !slices.Contains(describe.Badges(&h.Merges[h.Numbered(1)[0]]), "backported") {
 			t.Errorf("%q is not linked", message)
 		}
 	}

@@ -5,15 +5,17 @@ import (
 	"testing"
 
 	"mergelog/model"
+	"mergelog/model/describe"
 	"mergelog/model/internal/story"
+	"mergelog/model/release"
 )
 
 func expectLinks(t *testing.T, h *model.Snapshot, want ...string) {
 	t.Helper()
-	expectRows(t, h, func(_ model.Row, m *model.Merge) string {
+	expectRows(t, h, func(row model.Row, m *model.Merge) string {
 		var links []string
 		for _, link := range m.Links {
-			links = append(links, link.Relation.String()+" "+h.Describe(m, link))
+			links = append(links, link.Relation.String()+" "+describe.Link(h.Item(row), link))
 		}
 		return strings.Join(links, ", ")
 	}, want...)
@@ -85,7 +87,7 @@ func TestALetterMakesAPatchReleaseAfterItsNumberAndAnAlphaBefore(t *testing.T) {
 	}
 	h := s.Snapshot()
 	expectRows(t, h, func(row model.Row, m *model.Merge) string {
-		return m.FirstRelease + " " + h.Shipping().Shipments(row)[0].Tag.Name
+		return m.FirstRelease + " " + release.ShippingOf(h).Shipments(row)[0].Tag.Name
 	}, "5 3.4 3.4", "4 3.3a 3.3a", "3 3.3 3.3", "2 3.2 3.2", "1 3.2 3.2")
 }
 

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mergelog/model"
+	"mergelog/model/describe"
 	"mergelog/model/internal/story"
 )
 
@@ -68,7 +69,7 @@ func expectBatches(t *testing.T, h *model.Snapshot, want ...string) {
 	t.Helper()
 	expectRows(t, h, func(row model.Row, m *model.Merge) string {
 		if b := h.BatchOf(row); b != nil {
-			return h.DescribeBatch(b, m.Number)
+			return describe.Batch(h.Item(row), m.Number)
 		}
 		return ""
 	}, want...)

@@ -11,6 +11,7 @@ import (
 	"mergelog/model/config"
 	"mergelog/model/internal/story"
 	"mergelog/model/label"
+	"mergelog/model/query"
 )
 
 // Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
@@ -110,8 +111,8 @@ func TestSpellingsOfASIGFoldIntoOne(t *testing.T) {
 		s.Merge(i+1, "wren/a", "A change\n\n/sig "+sig)
 	}
 	h := s.Snapshot()
-	want := []model.Tally{{Name: "sig/api-machinery", Count: 4}, {Name: "sig/network", Count: 3}, {Name: "sig/api", Count: 1}}
-	if got := h.CountLabels(h.Rows[:8], "sig/"); !reflect.DeepEqual(got, want) {
+	want := []query.Tally{{Name: "api-machinery", Count: 4}, {Name: "network", Count: 3}, {Name: "api", Count: 1}}
+	if got := query.Tallies(h.Items(h.Rows[:8]), "sig"); !reflect.DeepEqual(got, want) {
 		t.Errorf("got %v", got)
 	}
 }
@@ -185,8 +186,8 @@ func TestOneStrayMentionMakesNoSIG(t *testing.T) {
 	for n := range 200 {
 		s.Merge(n+3, "wren/a", "Tune it\n\n/sig node", "dome/a.go")
 	}
-	if h := s.Snapshot(); len(h.CountLabels(h.Rows, "sig/")) != 1 {
-		t.Errorf("among many that name a SIG, got %v", h.CountLabels(h.Rows, "sig/"))
+	if h := s.Snapshot(); len(query.Tallies(h.Items(h.Rows), "sig")) != 1 {
+		t.Errorf("among many that name a SIG, got %v", query.Tallies(h.Items(h.Rows), "sig"))
 	}
 }
 

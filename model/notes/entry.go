@@ -7,6 +7,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/internal/title"
+	"mergelog/model/release"
 	"mergelog/model/text"
 )
 
@@ -97,7 +98,7 @@ func (o *outline) entry(rows []model.Row, s *scope, lead, rest string) Entry {
 		}
 	}
 	remarks = slices.Insert(remarks, 0, strings.Join(append(links, authors...), ", "))
-	return Entry{rows, item(lead + " (" + strings.Join(remarks, "; ") + ")" + rest)}
+	return Entry{o.Items(rows), item(lead + " (" + strings.Join(remarks, "; ") + ")" + rest)}
 }
 
 // credited returns the merges whose authors wrote a row's change: a backport's are those of its sources.
@@ -132,9 +133,9 @@ func (o *outline) titleOf(row model.Row) string {
 // fate says where else a change has shipped, and what has been taken back of it.
 func (o *outline) fate(row model.Row, s *scope) (remarks []string) {
 	m := &o.Merges[row]
-	shipments := o.Shipping().Shipments(row)
+	shipments := release.ShippingOf(o.Snapshot).Shipments(row)
 	var earlier []string
-	own := slices.IndexFunc(shipments, func(each model.Shipment) bool { return each.Tag.Name == m.FirstRelease })
+	own := slices.IndexFunc(shipments, func(each release.Shipment) bool { return each.Tag.Name == m.FirstRelease })
 	for _, each := range shipments {
 		byBackport := each.By != row && o.Merges[each.By].Into != m.Into
 		if byBackport && (own < 0 || each.Tag.Time <= shipments[own].Tag.Time) {

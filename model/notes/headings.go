@@ -9,6 +9,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/internal/title"
+	"mergelog/model/query"
 )
 
 const (
@@ -119,7 +120,7 @@ func bestFamily(h *model.Snapshot, rows []model.Row) (fallback string) {
 		if labelled == 0 {
 			continue
 		}
-		tallies := h.CountLabels(h.Rows, family+"/")
+		tallies := query.Tallies(h.Items(h.Rows), family)
 		if labelled*4 >= len(rows) && (len(tallies) > 1 && tallies[1].Count*20 > tallies[0].Count || len(tallies) > 0 && tallies[0].Count*2 <= merges) {
 			return family
 		}

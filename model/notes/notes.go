@@ -36,10 +36,14 @@ type Draft struct {
 	outline                   func() *outline
 }
 
-// New sorts the rows into a draft. A backport is left out if its sources are in, unless it is partial.
-func New(h *model.Snapshot, rows []model.Row, options Options) *Draft {
+// New sorts the items, which are of that snapshot, into a draft. A backport is left out if its sources are in, unless it is partial.
+func New(h *model.Snapshot, items []model.Item, options Options) *Draft {
 	d := &Draft{history: h, options: options}
-	rows = slices.Sorted(slices.Values(rows))
+	rows := make([]model.Row, len(items))
+	for i, item := range items {
+		rows[i] = item.Row
+	}
+	slices.Sort(rows)
 	for _, row := range rows {
 		switch m := &h.Merges[row]; {
 		case repeats(m, rows):
@@ -66,12 +70,12 @@ func repeats(m *model.Merge, sorted []model.Row) bool {
 	})
 }
 
-// Rows returns the merges that the draft draws on, reverted ones too.
-func (d *Draft) Rows() []model.Row {
+// Items returns the merges that the draft draws on, reverted ones too.
+func (d *Draft) Items() []model.Item {
 	if d.options.Titles {
-		return slices.Concat(d.noted, d.unrecorded, d.silent)
+		return d.history.Items(slices.Concat(d.noted, d.unrecorded, d.silent))
 	}
-	return d.noted
+	return d.history.Items(d.noted)
 }
 
 // Parts returns the notes as they are published: one part, or with ByRelease one for each release, newest first.

@@ -11,6 +11,7 @@ import (
 	"mergelog/model/changelog"
 	"mergelog/model/internal/story"
 	"mergelog/model/query"
+	"mergelog/model/release"
 )
 
 // Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
@@ -31,7 +32,9 @@ func since(s *story.Story, merges int) *model.Snapshot {
 	return h
 }
 
-func markdown(h *model.Snapshot, options Options) string { return New(h, h.Rows, options).Markdown() }
+func markdown(h *model.Snapshot, options Options) string {
+	return New(h, h.Items(h.Rows), options).Markdown()
+}
 
 // expect takes text that must be there or, after "!", must not be.
 func expect(t *testing.T, got string, texts ...string) {
@@ -82,7 +85,7 @@ func TestMarkdown(t *testing.T) {
 Thanks also to @wren.
 `
 	h.AbsentChangelogs = 2
-	draft := New(h, h.Rows, Options{})
+	draft := New(h, h.Items(h.Rows), Options{})
 	if got := draft.Markdown(); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
@@ -94,13 +97,13 @@ func TestAnEntryGoesUnderTheLabelThatWasAskedFor(t *testing.T) {
 	h := history()
 	for _, terms := range []string{"sig:Storage", "sig:disks"} {
 		q, _ := query.Parse(terms, time.Now())
-		expect(t, New(h, h.Numbered(2), Options{Query: q}).Markdown(), "# Release notes for main ("+terms+")", "## SIG Storage")
+		expect(t, New(h, h.Items(h.Numbered(2)), Options{Query: q}).Markdown(), "# Release notes for main ("+terms+")", "## SIG Storage")
 	}
 }
 
 func TestOnlyTheMatchesHoldAFirstContribution(t *testing.T) {
 	h := history()
-	expect(t, New(h, h.Numbered(4), Options{}).Markdown(), "Thanks to @kite.", "!first")
+	expect(t, New(h, h.Items(h.Numbered(4)), Options{}).Markdown(), "Thanks to @kite.", "!first")
 }
 
 func TestKindsMakeReadableSections(t *testing.T) {
@@ -166,14 +169,14 @@ func TestAChangeAndItsRevertCancel(t *testing.T) {
 	merge(s, 9, "wren/e", "Again")
 	merge(s, 10, "kite/revert-1-a", "Undo the earlier")
 	h := since(s, 1)
-	draft := New(h, h.Rows, Options{Titles: true})
+	draft := New(h, h.Items(h.Rows), Options{Titles: true})
 	expect(t, draft.Markdown(), "## Changes\n\n- Undo the earlier (#10, @kite)\n- Again. (#9, @wren)\n- Back. (#4, @wren)\n\n", "!lark")
 	expect(t, strings.Join(draft.Remarks(), "\n"), "cancel: #8 #7 #6 #5 #3 #2.")
-	if len(draft.Rows()) != 9 {
-		t.Errorf("Rows, which the JSON lists, lost some: %v", draft.Rows())
+	if len(draft.Items()) != 9 {
+		t.Errorf("Items, which the JSON lists, lost some: %v", draft.Items())
 	}
 	// The revert cancels whether or not the query matches it, but only inside the range.
-	expect(t, New(h, h.Numbered(2), Options{}).Markdown(), "!Gone")
+	expect(t, New(h, h.Items(h.Numbered(2)), Options{}).Markdown(), "!Gone")
 	h.Rows = h.Numbered(2)
 	expect(t, markdown(h, Options{}), "- Gone. (#2, @lark; later reverted by #3)")
 }
@@ -281,10 +284,10 @@ func TestAPartialBackportNeitherShipsNorRepeatsItsSource(t *testing.T) {
 	s.Head = main
 	h := s.Snapshot()
 	source, part := h.Numbered(1)[0], h.Numbered(2)[0]
-	if got := h.PresenceIn(h.Shipping().Branches()[0].Held(), source); got.Standing != model.Missing || h.Shipping().Shipments(source) != nil {
+	if got := release.ShippingOf(h).PresenceIn(release.ShippingOf(h).Branches()[0].Held(), source); got.Standing != release.Missing || release.ShippingOf(h).Shipments(source) != nil {
 		t.Errorf("the source counts as shipped: %+v", got)
 	}
-	if got := h.PresenceIn(h.Graph.Ancestors(h.Graph.Find(main)), part); got.Standing != model.Present {
+	if got := release.ShippingOf(h).PresenceIn(h.Graph.Ancestors(h.Graph.Find(main)), part); got.Standing != release.Present {
 		t.Errorf("the part is not where its source is: %+v", got)
 	}
 	h.Rows = []model.Row{part, source}

@@ -25,8 +25,8 @@ type Section struct {
 
 // Entry is one item of a section's list.
 type Entry struct {
-	// Rows are newest first. Those with one note share an entry, as do the bumps of one dependency.
-	Rows []model.Row
+	// Items are newest first. Those with one note share an entry, as do the bumps of one dependency.
+	Items []model.Item
 	// Markdown is a list item that ends in a line feed.
 	Markdown string
 }

@@ -23,13 +23,13 @@ func Complete(h *model.Snapshot, input string) (start int, endings []string) {
 	}
 	var options []string
 	if last.key == "" {
-		for _, f := range filters {
+		for _, f := range qualifiers {
 			options = append(options, f.key+":")
 		}
 	} else {
 		start += len(last.key) + 1
 		start += strings.LastIndexByte(input[start:], ',') + 1
-		options = valuesOf(h, last.key, unquote(input[start:]))
+		options = qualifierFor(last.key).completions(h, unquote(input[start:]))
 	}
 	typed := text.Fold(strings.TrimPrefix(unquote(input[start:]), "@"))
 	for _, option := range options {
@@ -40,48 +40,38 @@ func Complete(h *model.Snapshot, input string) (start int, endings []string) {
 	return start, endings
 }
 
-func valuesOf(h *model.Snapshot, key, typed string) (values []string) {
+// completions returns the values that may follow the key. The snapshot may be nil.
+func (q *qualifier) completions(h *model.Snapshot, typed string) []string {
 	switch {
-	case key == "is":
-		return slices.Sorted(maps.Keys(isValues))
-	case key == "has":
-		return slices.Sorted(maps.Keys(hasValues))
-	case h == nil || key == codeKey:
-	case key == onKey:
-		return refNames(h)
-	case key == "release":
-		for _, tag := range slices.Backward(h.Releases) {
-			values = append(values, tag.Name)
-		}
-	case key == "path" || key == followKey:
-		return nextPathParts(h.Paths, typed)
-	default:
-		for _, t := range Tallies(h, h.Rows, key) {
-			values = append(values, t.Name)
-		}
+	case q.properties != nil:
+		return q.properties.names()
+	case h == nil || q.values == nil:
+		return nil
 	}
-	return values
+	return q.values(h, typed)
 }
 
-// Tallies counts the values that rows have for a filter on authors or labels, commonest first.
-func Tallies(h *model.Snapshot, rows []model.Row, key string) []model.Tally {
-	switch key {
-	case "author":
-		return h.CountAuthors(rows)
-	case "label":
-		return h.CountLabels(rows, "")
+// commonest completes a key with the values that the range's rows have for it.
+func commonest(key string) func(*model.Snapshot, string) []string {
+	return func(h *model.Snapshot, _ string) (values []string) {
+		for _, t := range Tallies(h.Items(h.Rows), key) {
+			values = append(values, t.Name)
+		}
+		return values
 	}
-	tallies := h.CountLabels(rows, key+"/")
-	for i := range tallies {
-		tallies[i].Name = tallies[i].Name[len(key)+1:]
+}
+
+func releaseNames(h *model.Snapshot, _ string) (names []string) {
+	for _, tag := range slices.Backward(h.Releases) {
+		names = append(names, tag.Name)
 	}
-	return tallies
+	return names
 }
 
 // nextPathParts completes one directory at a time, as a shell does.
-func nextPathParts(paths []string, typed string) []string {
+func nextPathParts(h *model.Snapshot, typed string) []string {
 	found := map[string]bool{}
-	for _, path := range paths {
+	for _, path := range h.Paths {
 		if len(path) >= len(typed) && strings.EqualFold(path[:len(typed)], typed) {
 			if slash := strings.IndexByte(path[len(typed):], '/'); slash >= 0 {
 				path = path[:len(typed)+slash+1]

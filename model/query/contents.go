@@ -1,7 +1,6 @@
 package query
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"path"
@@ -28,13 +27,8 @@ const (
 	followKey = "follow"
 )
 
-// ReadsFiles reports whether the query needs Contents, and so may take a while.
-func (q Query) ReadsFiles() bool { return slices.ContainsFunc(q.terms, term.readsFiles) }
-
 // Code returns the texts that the query looks for in files.
 func (q Query) Code() []string { return q.Values(codeKey) }
-
-func (t term) readsFiles() bool { return t.key == codeKey || t.key == followKey }
 
 // question is what one term asks of one history.
 type question struct {
@@ -90,17 +84,17 @@ func (s *search) fileNamed(typed string) string {
 func (e *Engine) recall(sides []*side) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	before := cmp.Or(e.learnt, &learnt{})
 	kept := map[question]*answers{}
 	for _, side := range sides {
 		for _, p := range side.probes {
-			if p.answers = before.answers[p.question]; p.answers == nil {
+			p.answers = e.learnt[p.question]
+			if p.answers == nil {
 				p.answers = &answers{files: map[model.CommitID][]string{}}
 			}
 			kept[p.question] = p.answers
 		}
 	}
-	e.learnt = &learnt{kept}
+	e.learnt = kept
 }
 
 // holds is false until the answer is known.

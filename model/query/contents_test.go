@@ -65,7 +65,7 @@ func TestCodeReadsOnlyWhatOtherTermsLeaveAndOnlyOnce(t *testing.T) {
 			t.Fatal(err)
 		}
 		contents := new(inMessages)
-		result, err := engine.Stream(t.Context(), h, q, true, contents, nil)
+		result, err := engine.Search(t.Context(), h, contents, Request{Query: q, ByDate: true})
 		if got := numbers(h, result.Rows); err != nil || got != step.want || contents.asked != step.asked {
 			t.Errorf("%s: got %q after reading %d, %v", step.input, got, contents.asked, err)
 		}
@@ -83,11 +83,11 @@ func TestCodeStreamsAndCanBeCancelledMidway(t *testing.T) {
 			<-ctx.Done()
 		}
 	}
-	_, err := new(Engine).Stream(ctx, h, q, true, contents, func(r Result) {
+	_, err := new(Engine).Search(ctx, h, contents, Request{Query: q, Progress: func(r Result) {
 		if r.Searched == 2 && r.ToSearch == 7 && slices.Equal(r.Rows, h.Numbered(105)) {
 			cancel()
 		}
-	})
+	}})
 	if !errors.Is(err, context.Canceled) || contents.asked != 2 {
 		t.Errorf("got %v after reading %d", err, contents.asked)
 	}
@@ -96,12 +96,12 @@ func TestCodeStreamsAndCanBeCancelledMidway(t *testing.T) {
 func TestAnotherSnapshotsTextIsSearched(t *testing.T) {
 	h, engine := history(), new(Engine)
 	q, _ := Parse("telescope", now)
-	before, _ := engine.Search(t.Context(), h, q, false)
+	before, _ := engine.Search(t.Context(), h, nil, Request{Query: q})
 	edited := *h.Index
 	edited.Merges = slices.Clone(h.Merges)
 	edited.Merges[1].Body = "A telescope."
 	h.Index = &edited
-	if after, _ := engine.Search(t.Context(), h, q, false); len(before.Rows) != 0 || numbers(h, after.Rows) != "105" {
+	if after, _ := engine.Search(t.Context(), h, nil, Request{Query: q}); len(before.Rows) != 0 || numbers(h, after.Rows) != "105" {
 		t.Errorf("got %v, then %v", before.Rows, after.Rows)
 	}
 }

@@ -18,12 +18,9 @@ type Engine struct {
 	mu     sync.Mutex
 	corpus *corpus
 	last   *narrowing
-	// learnt is a pointer because a map would keep an Engine from being comparable.
-	learnt *learnt
+	// learnt holds what the last search found out by reading files.
+	learnt map[question]*answers
 }
-
-// learnt holds what searches have found out by reading files.
-type learnt struct{ answers map[question]*answers }
 
 // narrowing holds the rows that could match any extension of some words. While
 // a word is being typed, only those rows are looked at again.
@@ -36,7 +33,16 @@ type narrowing struct {
 
 // Result is the answer to a query.
 type Result struct {
-	Rows   []model.Row
+	Snapshot *model.Snapshot
+	Rows     []model.Row
+	Summary
+}
+
+// Items returns the matches.
+func (r Result) Items() []model.Item { return r.Snapshot.Items(r.Rows) }
+
+// Summary is what is known of a search besides its matches.
+type Summary struct {
 	Ranked bool
 	// Merges counts those in the range, matching or not.
 	Merges int
@@ -101,16 +107,19 @@ func (e *Engine) Prepare(h *model.Snapshot) {
 	c.direct()
 }
 
-// Search returns the matches, best first if the query has words and byDate is
-// false, and otherwise newest first. Unless the query reads files, which needs
-// Stream, it fails only if ctx ends.
-func (e *Engine) Search(ctx context.Context, h *model.Snapshot, q Query, byDate bool) (Result, error) {
-	return e.Stream(ctx, h, q, byDate, nil, nil)
+// Request is a query, and how to run it.
+type Request struct {
+	Query
+	// ByDate puts the newest match first. Otherwise the best one is, if the query has words.
+	ByDate bool
+	// Progress, if set, receives the matches so far while files are being read.
+	Progress func(Result)
 }
 
-// Stream is Search for any query. While it reads files it hands partial, if that
-// is set, the matches so far. If they cannot be read it returns those with the error.
-func (e *Engine) Stream(ctx context.Context, h *model.Snapshot, q Query, byDate bool, contents Contents, partial func(Result)) (Result, error) {
+// Search returns a snapshot's matches. Contents may be nil unless the query needs
+// files. If those cannot be read, it returns the matches so far with the error.
+func (e *Engine) Search(ctx context.Context, h *model.Snapshot, contents Contents, request Request) (Result, error) {
+	q, readsFiles := request.Query, request.Needs().Has(NeedsFiles)
 	c, last := e.state(h)
 	s := &search{Snapshot: h, corpus: c, rows: h.Rows}
 	alternatives := q.alternatives()
@@ -129,18 +138,18 @@ func (e *Engine) Stream(ctx context.Context, h *model.Snapshot, q Query, byDate 
 		e.narrow(s, q.words())
 	}
 	e.recall(s.sides)
-	ranked := q.HasWords() && !byDate
+	ranked := q.HasWords() && !request.ByDate
 	var err error
-	if q.ReadsFiles() {
+	if readsFiles {
 		s.line = h.TipLine()
 		if h.Partial {
 			s.hints = append(s.hints, "the files are searched once the history has been read")
 		} else {
 			err = s.readFiles(ctx, contents, func(done, total int) {
-				if partial != nil {
+				if request.Progress != nil {
 					result := s.collect(ranked)
 					result.Searched, result.ToSearch = done, total
-					partial(result)
+					request.Progress(result)
 				}
 			})
 		}
@@ -149,7 +158,7 @@ func (e *Engine) Stream(ctx context.Context, h *model.Snapshot, q Query, byDate 
 	s.explainBars(q, len(result.Rows) > 0)
 	if len(result.Rows) == 0 {
 		s.explainWords(q)
-	} else if q.ReadsFiles() && result.Hidden > 0 {
+	} else if readsFiles && result.Hidden > 0 {
 		s.hints = append(s.hints, "add is:any for "+text.Count(result.Hidden, "matching direct commit"))
 	}
 	result.Hints = s.hints
@@ -195,7 +204,7 @@ func (s *search) collect(ranked bool) Result {
 			merges++
 		}
 	}
-	result := Result{Ranked: ranked, Merges: merges, OnlyCommits: merges == 0 && len(s.Rows) > 0}
+	result := Result{Snapshot: s.Snapshot, Summary: Summary{Ranked: ranked, Merges: merges, OnlyCommits: merges == 0 && len(s.Rows) > 0}}
 	// A hit is its score, negated, above its row, which sorts as one number.
 	hits := make([]int64, 0, len(s.rows))
 	for i, row := range s.rows {
@@ -240,7 +249,7 @@ func (s *search) bind(q Query) *side {
 	for _, t := range q.terms {
 		var test predicate
 		switch {
-		case t.readsFiles():
+		case t.needs.Has(NeedsFiles):
 			side.probes = append(side.probes, s.newProbe(t))
 			continue
 		case t.bind != nil:

@@ -79,8 +79,8 @@ func TestTypingFindsWhatAPlainScanDoes(t *testing.T) {
 			if err != nil {
 				continue
 			}
-			got, _ := engine.Search(context.Background(), h, q, false)
-			fresh, _ := new(Engine).Search(context.Background(), h, q, false)
+			got, _ := engine.Search(context.Background(), h, nil, Request{Query: q})
+			fresh, _ := new(Engine).Search(context.Background(), h, nil, Request{Query: q})
 			if !slices.Equal(got.Rows, fresh.Rows) {
 				t.Fatalf("%q: ranked %v after typing, and %v at once", string(typed), got.Rows, fresh.Rows)
 			}
@@ -97,10 +97,10 @@ func TestASupersededSearchLeavesNoTrace(t *testing.T) {
 	ctx, cancel := context.WithCancel(context.Background())
 	cancel()
 	var engine Engine
-	if _, err := engine.Search(ctx, h, q, false); !errors.Is(err, context.Canceled) {
+	if _, err := engine.Search(ctx, h, nil, Request{Query: q}); !errors.Is(err, context.Canceled) {
 		t.Errorf("got %v", err)
 	}
-	if got, _ := engine.Search(context.Background(), h, q, false); len(got.Rows) != 3 {
+	if got, _ := engine.Search(context.Background(), h, nil, Request{Query: q}); len(got.Rows) != 3 {
 		t.Errorf("got rows %v, want three", got.Rows)
 	}
 }
@@ -128,7 +128,7 @@ func TestALongerWordIsFoundWhereverItsStartWasOrWasNot(t *testing.T) {
 		var got Result
 		for end := range len(input) {
 			if q, err := Parse(input[:end+1], now); err == nil {
-				got, _ = engine.Search(context.Background(), h, q, false)
+				got, _ = engine.Search(context.Background(), h, nil, Request{Query: q})
 			}
 		}
 		if len(got.Rows) != want {

@@ -1,60 +1,18 @@
 package query
 
 import (
-	"maps"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"mergelog/model"
-	"mergelog/model/text"
 )
 
 type predicate func(model.Row) bool
 
 // binder prepares a filter for one search.
 type binder func(*search) predicate
-
-type filter struct {
-	key string
-	// accepts completes an error: "use …". It is empty for a key that is text when it
-	// has no value, as all added since the first release must be.
-	accepts string
-	// parse receives a value, folded unless it names a ref, and returns nil for a bad one.
-	// It is nil for a term that reads files.
-	parse func(value string, now time.Time) binder
-}
-
-const dateForms = "a date (2018, 2018-Q1, 2018-02, 2018-02-15), an age (3d, 2w, 6m, 1y), today or yesterday"
-
-var filters = []filter{
-	{"sig", "a SIG, such as sig:node", labelFilter("sig")},
-	{"area", "an area, such as area:docs", labelFilter("area")},
-	{"kind", "a kind, such as kind:bug", labelFilter("kind")},
-	{"label", "a label, such as label:team/docs", labelFilter("")},
-	{"author", "a login, or a name in quotes", authorFilter},
-	{"path", "a directory, file or glob, such as path:docs or path:*.proto", pathFilter},
-	{codeKey, "", nil},
-	{followKey, "", nil},
-	{"since", dateForms, sinceFilter},
-	{"until", dateForms, untilFilter},
-	{"batch", "a pull request's number", batchFilter},
-	{"release", "a tag or series, such as release:v1.7.0 or release:1.7", releaseFilter},
-	{onKey, "", onFilter},
-	{"fixes", "an issue's number, or org/repo#number", fixesFilter},
-	{"is", choices(isValues), isFilter},
-	{"has", choices(hasValues), hasFilter},
-}
-
-func filterFor(key string) *filter {
-	for i := range filters {
-		if filters[i].key == key {
-			return &filters[i]
-		}
-	}
-	return nil
-}
 
 func anyOf(binders []binder) binder {
 	return func(s *search) predicate {
@@ -68,73 +26,17 @@ func anyOf(binders []binder) binder {
 	}
 }
 
-// property is a value of is: or has:.
-type property func(*model.Snapshot, model.Row) bool
-
-func linked(r model.Relation) property {
-	return func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].Has(r) }
-}
-
-var isValues = map[string]property{
-	"batch":       func(h *model.Snapshot, row model.Row) bool { return h.BatchOf(row) != nil },
-	"solo":        func(h *model.Snapshot, row model.Row) bool { return h.BatchOf(row) == nil },
-	"revert":      func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].IsRevert() },
-	"reverted":    linked(model.RevertedBy),
-	"relanded":    linked(model.RelandedBy),
-	"cherry-pick": linked(model.CherryPickOf),
-	"backported":  linked(model.CherryPickedAs),
-	"direct":      func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].IsDirect() },
-	"new":         nil, // See isFilter.
-	"any":         func(*model.Snapshot, model.Row) bool { return true },
-}
-
-var hasValues = map[string]property{
-	"note":            func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].Note != "" },
-	"action-required": func(h *model.Snapshot, row model.Row) bool { return h.Merges[row].ActionRequired },
-	"sig": func(h *model.Snapshot, row model.Row) bool {
-		return slices.ContainsFunc(h.LabelsOf(row), func(l model.Label) bool { return l.Family() == "sig" })
-	},
-}
-
-func choices(properties map[string]property) string {
-	return "one of " + strings.Join(slices.Sorted(maps.Keys(properties)), ", ")
-}
-
-func oneOf(properties map[string]property) func(string, time.Time) binder {
-	return func(value string, _ time.Time) binder {
-		if properties[value] == nil {
-			return nil
-		}
-		return func(s *search) predicate {
-			return func(row model.Row) bool { return properties[value](s.Snapshot, row) }
-		}
-	}
-}
-
-// hasFilter warns that a list of notes is only as complete as the bodies that git recorded.
-func hasFilter(value string, now time.Time) binder {
-	bind := oneOf(hasValues)(value, now)
-	if bind == nil || value == "sig" {
-		return bind
-	}
-	return func(s *search) predicate {
-		unrecorded := 0
-		for _, row := range s.Rows {
-			if m := &s.Merges[row]; !m.IsDirect() && m.Body == "" && m.Note == "" {
-				unrecorded++
-			}
-		}
-		if unrecorded > 0 {
-			s.hints = append(s.hints, "has:"+value+" cannot see "+text.Count(unrecorded, "merge")+" with no recorded body")
-		}
-		return bind(s)
-	}
-}
-
 // where makes a filter of a test that needs only the merge.
 func where(test func(*model.Merge) bool) binder {
 	return func(s *search) predicate {
 		return func(row model.Row) bool { return test(&s.Merges[row]) }
+	}
+}
+
+// whereItem is where, for a test that also looks at labels, batches or paths.
+func whereItem(test func(model.Item) bool) binder {
+	return func(s *search) predicate {
+		return func(row model.Row) bool { return test(s.Item(row)) }
 	}
 }
 

@@ -80,8 +80,8 @@ func (s *search) explainWords(q Query) {
 			continue
 		}
 		key, value, _ := strings.Cut(t.word.text, ":")
-		if i := slices.IndexFunc(filters, func(f filter) bool { return text.Distance(key, f.key) == 1 }); i >= 0 && value != "" {
-			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; did you mean %s:%s?", t.raw, filters[i].key, value))
+		if i := slices.IndexFunc(qualifiers, func(f qualifier) bool { return text.Distance(key, f.key) == 1 }); i >= 0 && value != "" {
+			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; did you mean %s:%s?", t.raw, qualifiers[i].key, value))
 		} else if from, to, _ := strings.Cut(t.raw, ".."); from != "" && to != "" && to[0] != '.' {
 			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; a range goes after -r", t.raw))
 		}

@@ -9,10 +9,9 @@ import (
 	"time"
 
 	"mergelog/model"
+	"mergelog/model/release"
 	"mergelog/model/text"
 )
-
-const onKey = "on"
 
 func onFilter(value string, _ time.Time) binder {
 	return func(s *search) predicate {
@@ -38,8 +37,9 @@ func onFilter(value string, _ time.Time) binder {
 			}
 			ref = model.Ref{Name: value, Tip: s.Graph.Commits[id].Hash}
 		}
-		held, err := s.Shipping().Held(ref)
-		switch ahead := s.Shipping().Ahead(ref); {
+		shipping := release.ShippingOf(s.Snapshot)
+		held, err := shipping.Held(ref)
+		switch ahead := shipping.Ahead(ref); {
 		case err != nil:
 			s.hints = append(s.hints, fmt.Sprintf("on:%s cannot be read: %v", ref.Name, err))
 		case ahead != ref && text.Fold(ref.Branch) == text.Fold(value):
@@ -47,7 +47,7 @@ func onFilter(value string, _ time.Time) binder {
 		case ref.Branch != "" && s.Graph.Find(ref.Tip) == model.NoCommit:
 			s.hints = append(s.hints, fmt.Sprintf("on:%s cannot see backports to that branch; name it under release_branches in the settings", ref.Name))
 		}
-		return func(row model.Row) bool { return s.PresenceIn(held, row).Standing == model.Present }
+		return func(row model.Row) bool { return shipping.PresenceIn(held, row).Standing == release.Present }
 	}
 }
 
@@ -78,7 +78,7 @@ func ancestor(g *model.Graph, id model.CommitID, steps string) model.CommitID {
 
 // refNamed takes a folded name as git would, then as a remote's branch, then as a hash.
 func (s *search) refNamed(value string) (model.Ref, bool) {
-	refs := s.Shipping().Refs()
+	refs := release.ShippingOf(s.Snapshot).Refs()
 	for _, means := range []func(model.Ref) bool{
 		func(r model.Ref) bool { return text.Fold(r.Name) == value },
 		func(r model.Ref) bool { return text.Fold(r.Branch) == value },
@@ -95,15 +95,15 @@ func (s *search) refNamed(value string) (model.Ref, bool) {
 
 func (s *search) suggestRef(value string) {
 	hint := "on:" + quote(value) + " names no branch, tag or indexed commit"
-	if best := nearest(text.Fold(value), refNames(s.Snapshot)); best != "" {
+	if best := nearest(text.Fold(value), refNames(s.Snapshot, "")); best != "" {
 		hint += "; did you mean on:" + quote(best) + "?"
 	}
 	s.hints = append(s.hints, hint)
 }
 
 // refNames offers release branches, then releases, newest first, and then the rest.
-func refNames(h *model.Snapshot) (names []string) {
-	shipping, seen := h.Shipping(), map[string]bool{"": true}
+func refNames(h *model.Snapshot, _ string) (names []string) {
+	shipping, seen := release.ShippingOf(h), map[string]bool{"": true}
 	add := func(name string) {
 		if !seen[name] {
 			seen[name], names = true, append(names, name)

@@ -7,8 +7,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"mergelog/model"
 	"mergelog/model/text"
@@ -23,19 +21,10 @@ type Query struct{ terms []term }
 
 type term struct {
 	token
-	// A term with a key is a filter, which has bind unless it reads files. Any other but a bar is a word or phrase.
+	needs Needs
+	// A term with a key has bind, unless it needs files. Any other but a bar is a word or phrase.
 	bind binder
 	word word
-}
-
-// token is a term as typed.
-type token struct {
-	raw     string
-	negated bool
-	// key is empty unless the token starts with a filter's key.
-	key    string
-	values []string
-	quoted bool
 }
 
 // Parse reads a query. Relative dates count back from now.
@@ -43,63 +32,77 @@ func Parse(input string, now time.Time) (Query, error) {
 	if len(input) > MaxLength {
 		return Query{}, fmt.Errorf("the query is longer than %s bytes; shorten it", text.Number(MaxLength))
 	}
-	var q Query
-	for _, t := range tokenize(input) {
-		f := filterFor(t.key)
-		if f != nil && f.accepts == "" && len(t.values) == 0 {
-			f, t.key, t.values = nil, "", []string{t.key + ":"}
+	var terms []term
+	for _, typed := range tokenize(input) {
+		t, err := parseTerm(typed, now)
+		if err != nil {
+			return Query{}, err
 		}
-		switch {
-		case t.isBar() || f != nil && f.parse == nil:
-			q.terms = append(q.terms, term{token: t})
-			continue
-		case f == nil:
-			if w := newWord(t); w.text != "" {
-				q.terms = append(q.terms, term{token: t, word: w})
-			}
-			continue
-		case len(t.values) == 0:
-			return Query{}, fmt.Errorf("%s: needs a value; use %s", t.key, f.accepts)
+		if t.isBar() || t.key != "" || t.word.text != "" {
+			terms = append(terms, t)
 		}
-		binders := make([]binder, len(t.values))
-		for i, value := range t.values {
-			given := text.Fold(value)
-			if t.key == onKey {
-				given = value
-			}
-			if binders[i] = f.parse(given, now); binders[i] == nil && t.holdsBar() {
-				return Query{}, errors.New(t.barAdvice())
-			} else if binders[i] == nil {
-				return Query{}, fmt.Errorf("%s:%s is not understood; use %s", t.key, value, f.accepts)
-			}
-		}
-		q.terms = append(q.terms, term{token: t, bind: anyOf(binders)})
 	}
-	// A bar with nothing on one side is one that is still being typed.
-	q.terms = slices.CompactFunc(q.terms, func(a, b term) bool { return a.isBar() && b.isBar() })
-	if n := len(q.terms); n == 1 && q.terms[0].isBar() {
-		q.terms[0] = term{token: token{raw: `"|"`, quoted: true}, word: newWord(q.terms[0].token)}
-	} else if n > 0 && q.terms[n-1].isBar() {
-		q.terms = q.terms[:n-1]
-	}
-	if len(q.terms) > 0 && q.terms[0].isBar() {
-		q.terms = q.terms[1:]
-	}
-	return q, nil
+	return Query{withoutLooseBars(terms)}, nil
 }
 
-func (t token) isBar() bool { return t.raw == "|" }
-
-// holdsBar reports whether a term has a bar that may have been meant to part it. Code has bars of its own.
-func (t token) holdsBar() bool {
-	return !t.isBar() && t.key != codeKey && !slices.Equal(split(t.raw, func(r rune) bool { return r == '|' }), []string{t.raw})
+func parseTerm(t token, now time.Time) (term, error) {
+	q := qualifierFor(t.key)
+	switch {
+	case t.isBar():
+		return term{token: t}, nil
+	case q == nil:
+		return wordTerm(t), nil
+	case len(t.values) == 0 && q.accepts == "":
+		t.key, t.values = "", []string{t.key + ":"}
+		return wordTerm(t), nil
+	case len(t.values) == 0:
+		return term{}, fmt.Errorf("%s: needs a value; use %s", t.key, q.accepts)
+	case q.needs.Has(NeedsFiles):
+		return term{token: t, needs: q.needs}, nil
+	}
+	parsed := term{token: t, needs: q.needs}
+	var binders []binder
+	for _, value := range t.values {
+		p := q.parseValue(value, now)
+		if p.bind == nil && t.holdsBar() {
+			return term{}, errors.New(t.barAdvice())
+		}
+		if p.bind == nil {
+			return term{}, fmt.Errorf("%s:%s is not understood; use %s", t.key, value, q.accepts)
+		}
+		parsed.needs |= p.needs
+		binders = append(binders, p.bind)
+	}
+	parsed.bind = anyOf(binders)
+	return parsed, nil
 }
 
-func (t token) barAdvice() string {
-	if strings.Trim(t.raw, "|") == "" {
-		return t.raw + " is one term: write a single bar, as in kind:bug | kind:feature"
+// parseValue returns the zero property for a bad value.
+func (q *qualifier) parseValue(value string, now time.Time) property {
+	if !q.keepsCase {
+		value = text.Fold(value)
 	}
-	return t.raw + " is one term: a bar needs a space on each side, as in kind:bug | kind:feature"
+	if q.properties != nil {
+		return q.properties[value]
+	}
+	return property{bind: q.parse(value, now)}
+}
+
+func wordTerm(t token) term { return term{token: t, needs: NeedsText, word: newWord(t)} }
+
+// withoutLooseBars drops a bar with nothing on one side, which is still being typed. A bar alone is text.
+func withoutLooseBars(terms []term) []term {
+	terms = slices.CompactFunc(terms, func(a, b term) bool { return a.isBar() && b.isBar() })
+	if len(terms) == 1 && terms[0].isBar() {
+		return []term{wordTerm(token{raw: `"|"`, values: []string{"|"}, quoted: true})}
+	}
+	if len(terms) > 0 && terms[len(terms)-1].isBar() {
+		terms = terms[:len(terms)-1]
+	}
+	if len(terms) > 0 && terms[0].isBar() {
+		terms = terms[1:]
+	}
+	return terms
 }
 
 // alternatives returns the sides of the bars, or the whole query.
@@ -114,75 +117,6 @@ func (q Query) alternatives() []Query {
 	}
 	return sides
 }
-
-// Editors and chat programs curl quotes.
-func isQuote(r rune) bool { return r == '"' || r == '“' || r == '”' }
-
-// split cuts s where separates is true outside quotes. An unclosed quote runs to the end.
-func split(s string, separates func(rune) bool) []string {
-	var parts []string
-	start, quoted := -1, false
-	for i, r := range s {
-		quoted = quoted != isQuote(r)
-		if cut := !quoted && separates(r); cut && start >= 0 {
-			parts, start = append(parts, s[start:i]), -1
-		} else if !cut && start < 0 {
-			start = i
-		}
-	}
-	if start >= 0 {
-		parts = append(parts, s[start:])
-	}
-	return parts
-}
-
-func unquote(s string) string { return strings.Join(strings.FieldsFunc(s, isQuote), "") }
-
-// verbatim takes off only the outer quotes, since code has commas and quotes of its own.
-func verbatim(s string) string {
-	if first, size := utf8.DecodeRuneInString(s); isQuote(first) {
-		s = s[size:]
-		if last, size := utf8.DecodeLastRuneInString(s); isQuote(last) {
-			s = s[:len(s)-size]
-		}
-	}
-	return s
-}
-
-func tokenize(input string) []token {
-	var tokens []token
-	for _, raw := range split(input, unicode.IsSpace) {
-		t, rest := token{raw: raw}, raw
-		// "--force" is a flag that someone is looking for, not the negation of "-force".
-		if len(raw) > 1 && (raw[0] == '-' || raw[0] == '!') && raw[1] != '-' {
-			t.negated, rest = true, raw[1:]
-		}
-		key, list, _ := strings.Cut(rest, ":")
-		if family, value, ok := strings.Cut(rest, "/"); ok && value != "" && slices.Contains(slashKeys, strings.ToLower(family)) {
-			key, list = family, value
-		}
-		switch f := filterFor(strings.ToLower(key)); {
-		case key == rest || f == nil:
-			t.values, t.quoted = []string{unquote(rest)}, strings.ContainsFunc(rest, isQuote)
-		case f.parse == nil:
-			if t.key = f.key; verbatim(list) != "" {
-				t.values = []string{verbatim(list)}
-			}
-		default:
-			t.key = f.key
-			for _, value := range split(list, func(r rune) bool { return r == ',' && !strings.Contains(list, "{") }) {
-				if value = strings.TrimSpace(unquote(value)); value != "" {
-					t.values = append(t.values, value)
-				}
-			}
-		}
-		tokens = append(tokens, t)
-	}
-	return tokens
-}
-
-// slashKeys may be typed as labels are written: "sig/node".
-var slashKeys = []string{"sig", "area", "kind"}
 
 // String returns the terms as they were typed.
 func (q Query) String() string {
@@ -200,11 +134,12 @@ func (q Query) Names(l model.Label) bool {
 	})
 }
 
-// ReadsText is false where no term looks at a message or a body.
-func (q Query) ReadsText() bool {
-	return slices.ContainsFunc(q.terms, func(t term) bool {
-		return !slices.Contains([]string{"sig", "area", "kind", "label", "author", "path", "since", "until", "batch", "release", "fixes", "is"}, t.key)
-	})
+// Needs returns what the query's terms look at.
+func (q Query) Needs() (needs Needs) {
+	for _, t := range q.terms {
+		needs |= t.needs
+	}
+	return needs
 }
 
 // HasWords reports whether the query has free words, and so a ranking.
@@ -243,53 +178,4 @@ func (q Query) Values(key string) []string {
 		}
 	}
 	return values
-}
-
-// Replace returns input with one filter on key, for the values given, in place
-// of those it had, on each side of any bar.
-func Replace(input, key string, values ...string) string {
-	var filter, kept, sides []string
-	if len(values) > 0 {
-		quoted := make([]string, len(values))
-		for i, value := range values {
-			quoted[i] = quote(value)
-		}
-		filter = []string{key + ":" + strings.Join(quoted, ",")}
-	}
-	tokens := tokenize(input)
-	for i, t := range append(tokens, token{raw: "|"}) {
-		switch {
-		case t.isBar() && len(tokens) > 0 && (i == 0 || tokens[i-1].isBar()):
-		case t.isBar():
-			if side := strings.Join(append(kept, filter...), " "); side != "" && !slices.Contains(sides, side) {
-				sides = append(sides, side)
-			}
-			kept = nil
-		case t.key != key || t.negated:
-			if strings.Count(strings.Map(straighten, t.raw), `"`)%2 == 1 {
-				t.raw += `"`
-			}
-			kept = append(kept, t.raw)
-		}
-	}
-	return strings.Join(sides, " | ")
-}
-
-func straighten(r rune) rune {
-	if isQuote(r) {
-		return '"'
-	}
-	return r
-}
-
-func quote(value string) string {
-	if value = unquote(value); strings.ContainsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
-		return `"` + value + `"`
-	}
-	return value
-}
-
-// ReadsPaths reports whether searching may look at the changed paths.
-func (q Query) ReadsPaths() bool {
-	return q.ReadsText() || slices.ContainsFunc(q.terms, func(t term) bool { return t.key == "path" })
 }

@@ -40,7 +40,7 @@ func run(t *testing.T, h *model.Snapshot, input string) Result {
 	if err != nil {
 		t.Fatal(err)
 	}
-	result, err := new(Engine).Search(context.Background(), h, q, false)
+	result, err := new(Engine).Search(context.Background(), h, nil, Request{Query: q})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -235,7 +235,7 @@ func FuzzQuery(f *testing.F) {
 			t.Errorf("completion starts at %d", start)
 		}
 		q, err := Parse(input, now)
-		if err != nil || q.ReadsFiles() {
+		if err != nil || q.Needs().Has(NeedsFiles) {
 			return
 		}
 		for _, row := range run(t, h, input).Rows {

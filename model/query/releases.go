@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mergelog/model"
+	"mergelog/model/release"
 	"mergelog/model/text"
 )
 
@@ -26,9 +27,9 @@ func releaseFilter(value string, _ time.Time) binder {
 		for _, tag := range named {
 			commits[tag.Commit] = true
 		}
-		rivals := slices.DeleteFunc(slices.Clone(s.Releases), func(tag model.Tag) bool { return !tag.IsKinOf(named[0]) })
-		if slices.ContainsFunc(named, model.Tag.IsFinal) {
-			rivals = model.FinalsFirst(rivals)
+		rivals := slices.DeleteFunc(slices.Clone(s.Releases), func(tag model.Tag) bool { return !release.AreKin(tag, named[0]) })
+		if slices.ContainsFunc(named, release.IsFinal) {
+			rivals = release.FinalsFirst(rivals)
 		}
 		first := s.Graph.FirstContaining(rivals)
 		shipped := func(row model.Row) bool { return commits[first(s.Merges[row].Commit).Commit] }
@@ -41,7 +42,7 @@ func releaseFilter(value string, _ time.Time) binder {
 func (s *search) tagsNamed(value string) (named []model.Tag) {
 	for _, part := range []bool{false, true} {
 		for _, tag := range s.Releases {
-			if tag.Part == part && inSeries(text.Fold(tag.Name), value) && (named == nil || tag.IsKinOf(named[0])) {
+			if tag.Part == part && inSeries(text.Fold(tag.Name), value) && (named == nil || release.AreKin(tag, named[0])) {
 				named = append(named, tag)
 			}
 		}

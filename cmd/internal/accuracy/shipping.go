@@ -9,6 +9,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/query"
+	"mergelog/model/release"
 )
 
 // shipping checks on: and releases against the backports that `git patch-id` proves.
@@ -26,7 +27,7 @@ func (o *oracle) shipping() ([]figure, error) {
 	backports := slices.Sorted(maps.Keys(proven))
 	on, split := figure{name: "on: has the backport"}, figure{name: "on: and -on: split"}
 	ancestors, releases := figure{name: "on: has the ancestor"}, figure{name: "Releases of backports"}
-	for _, b := range h.Shipping().Branches() {
+	for _, b := range release.ShippingOf(h).Branches() {
 		with, without, err := o.sides("on:" + b.Name)
 		if err != nil {
 			return nil, err
@@ -58,11 +59,11 @@ func (o *oracle) shipping() ([]figure, error) {
 		}
 		// A backport that no release contains must give its source none.
 		right := slices.ContainsFunc(proven[backports[i]], func(source model.Row) bool {
-			shipments := h.Shipping().Shipments(source)
+			shipments := release.ShippingOf(h).Shipments(source)
 			if tags == nil {
-				return !slices.ContainsFunc(shipments, func(s model.Shipment) bool { return s.By == backports[i] })
+				return !slices.ContainsFunc(shipments, func(s release.Shipment) bool { return s.By == backports[i] })
 			}
-			return slices.ContainsFunc(shipments, func(s model.Shipment) bool { return slices.Contains(tags, s.Tag.Name) })
+			return slices.ContainsFunc(shipments, func(s release.Shipment) bool { return slices.Contains(tags, s.Tag.Name) })
 		})
 		releases.note(right, !right, m.Ref()+" in "+strings.Join(tags, ","))
 	}
@@ -77,7 +78,7 @@ func (o *oracle) sides(term string) (with, without map[model.Row]bool, err error
 		if err != nil {
 			return nil, nil, err
 		}
-		result, err := new(query.Engine).Search(context.Background(), o.h, q, true)
+		result, err := new(query.Engine).Search(context.Background(), o.h, nil, query.Request{Query: q, ByDate: true})
 		if err != nil {
 			return nil, nil, err
 		}

@@ -162,7 +162,7 @@ func (b *bench) keystrokes(dir string, opts gitsrc.Options) (median, worst time.
 		for end := range len(input) {
 			start := time.Now()
 			if q, err := query.Parse(input[:end+1], start); err == nil {
-				_, err = engine.Search(context.Background(), h, q, false)
+				_, err = engine.Search(context.Background(), h, nil, query.Request{Query: q})
 				times = append(times, time.Since(start))
 				b.check(err)
 			}

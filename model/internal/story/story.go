@@ -85,6 +85,14 @@ func (s *Story) Branch(name string, write func()) {
 	s.Build.Lines, s.Head = append(s.Build.Lines, build.Line{Name: name, Tip: s.Head, Release: true}), main
 }
 
+// BranchAt is Branch for a branch that forks from an earlier commit.
+func (s *Story) BranchAt(fork model.Hash, name string, write func()) {
+	main := s.Head
+	s.Head = fork
+	s.Branch(name, write)
+	s.Head = main
+}
+
 // Tag puts a lightweight tag on Head.
 func (s *Story) Tag(name string) {
 	s.Build.Tags = append(s.Build.Tags, model.Tag{Name: name, Commit: s.Head})
@@ -117,9 +125,7 @@ func (s *Story) Snapshot() *model.Snapshot {
 		return ids
 	})
 	s.Labels.Head = x.Select(in.Graph.Find(s.Head), nil)
-	h := &model.Snapshot{Index: label.Assign(x, s.Labels), Range: "main", Tip: s.Head, Rows: s.Labels.Head}
-	h.SetRefs(refs(in))
-	return h
+	return model.NewSnapshot(model.Snapshot{Index: label.Assign(x, s.Labels), Range: "main", Tip: s.Head, Rows: s.Labels.Head, Refs: refs(in)})
 }
 
 // refs are a story's tags and branches. A branch named "origin/…" is that remote's.

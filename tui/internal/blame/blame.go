@@ -4,12 +4,12 @@ package blame
 
 import (
 	"context"
-	"errors"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
+	"mergelog/model/repository"
 	"mergelog/tui/internal/code"
 	"mergelog/tui/internal/screen"
 	"mergelog/tui/internal/scroll"
@@ -18,12 +18,6 @@ import (
 
 // Kind registers the blame screen, whose keys include the trace's.
 var Kind = screen.Kind{Blank: &Model{}}
-
-// Source is a repository that can blame.
-type Source interface {
-	Blame(ctx context.Context, line *model.Mainline, path string, only ...int) (*model.Blame, error)
-	Trace(ctx context.Context, line *model.Mainline, input, dir string) (*model.Trace, error)
-}
 
 // inquiry is the part that both screens share: one question to the source, and a cursor in its answer.
 type inquiry struct {
@@ -37,19 +31,14 @@ type inquiry struct {
 }
 
 // ask puts the question, once, when the whole history is there.
-func (q *inquiry) ask(env screen.Env, question func(context.Context, Source, *model.Snapshot) (tea.Msg, error)) screen.Request {
+func (q *inquiry) ask(env screen.Env, question func(context.Context, repository.Files, *model.Snapshot) (tea.Msg, error)) screen.Request {
 	h := env.Results.Snapshot
 	if q.history != nil || h == nil || h.Partial {
 		return nil
 	}
 	q.history, q.selected = h, model.NoRow
-	source, ok := env.Source.(Source)
-	if !ok {
-		q.err = errors.New("this source cannot blame")
-		return nil
-	}
 	return screen.Start(func(ctx context.Context, send func(tea.Msg)) {
-		if answer, err := question(ctx, source, h); err != nil {
+		if answer, err := question(ctx, env.Repository, h); err != nil {
 			send(err)
 		} else {
 			send(answer)
@@ -63,7 +52,7 @@ func (q *inquiry) follow(line model.BlamedLine) screen.Request {
 		return nil
 	}
 	q.selected = line.Row
-	return screen.Select{ID: q.history.Merges[line.Row].ID()}
+	return screen.Select{Item: q.history.Item(line.Row)}
 }
 
 func (q *inquiry) update(doc scroll.Doc, lead int, msg tea.Msg) {
@@ -93,7 +82,7 @@ func (q *inquiry) keys(doc scroll.Doc, line func() model.BlamedLine) []screen.Ke
 	}
 	return append(screen.Moves(q.height, "", func(rows int) { q.window.Move(doc, q.height, rows) }),
 		screen.Key{Action: screen.Enter, Hint: "read the change", Do: known(func(l model.BlamedLine) screen.Request {
-			return screen.Visit{ID: q.history.Merges[l.Row].ID(), At: l.Written}
+			return screen.Visit{Item: q.history.Item(l.Row), At: l.Written}
 		})},
 		screen.Key{Action: before, Hint: "blame before it", Do: known(func(l model.BlamedLine) screen.Request {
 			ref, g := q.history.Merges[l.Row].Ref(), q.history.Graph
@@ -150,7 +139,7 @@ func (b *Model) Sync(env screen.Env) screen.Request {
 	b.width, b.height = env.Width, max(1, env.Height-len(b.lead(env)))
 	if b.Len() == 0 {
 		commit, path := b.commit, b.place.Path
-		return b.ask(env, func(ctx context.Context, source Source, h *model.Snapshot) (tea.Msg, error) {
+		return b.ask(env, func(ctx context.Context, source repository.Files, h *model.Snapshot) (tea.Msg, error) {
 			if commit == (model.Hash{}) {
 				return source.Blame(ctx, h.TipLine(), path)
 			}

@@ -7,6 +7,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
+	"mergelog/model/repository"
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
 	"mergelog/tui/internal/code"
@@ -54,7 +55,7 @@ func (t *Trace) Sync(env screen.Env) screen.Request {
 		return t.follow(t.frame().BlamedLine)
 	}
 	input, dir := t.input, t.dir
-	return t.ask(env, func(ctx context.Context, source Source, h *model.Snapshot) (tea.Msg, error) {
+	return t.ask(env, func(ctx context.Context, source repository.Files, h *model.Snapshot) (tea.Msg, error) {
 		return source.Trace(ctx, h.TipLine(), input, dir)
 	})
 }

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
+	"mergelog/model/release"
 	"mergelog/tui/internal/screen"
 )
 
@@ -35,7 +36,7 @@ type table struct {
 }
 
 type column struct {
-	model.Branch
+	release.Branch
 	// present counts the results that the branch has.
 	present int
 }
@@ -46,23 +47,25 @@ func newTable(ctx context.Context, r *screen.Results) table {
 	if r.Snapshot == nil || r.Snapshot.Partial {
 		return t
 	}
-	all := r.Snapshot.Shipping().Branches()
-	shown := slices.DeleteFunc(slices.Clone(all), func(b model.Branch) bool { return !b.Live })
-	if t.closed = len(shown) == 0; t.closed {
+	shipping := release.ShippingOf(r.Snapshot)
+	all := shipping.Branches()
+	shown := slices.DeleteFunc(slices.Clone(all), func(b release.Branch) bool { return !b.Live })
+	t.closed = len(shown) == 0
+	if t.closed {
 		shown = all[:min(len(all), closedShown)]
 	}
 	for _, b := range shown {
 		c := column{Branch: b}
-		for _, row := range r.Rows {
-			if ctx.Err() == nil && r.Snapshot.PresenceIn(b.Held(), row).Standing == model.Present {
+		for _, item := range r.Items {
+			if ctx.Err() == nil && shipping.PresenceIn(b.Held(), item.Row).Standing == release.Present {
 				c.present++
 			}
 		}
 		t.columns = append(t.columns, c)
 	}
-	if len(r.Rows) > 0 && len(shown) > 0 {
+	if len(r.Items) > 0 && len(shown) > 0 {
 		// The first call reads every release, which View must not wait for.
-		r.Snapshot.Shipping().ReleaseOn(shown[0], r.Rows[0])
+		shipping.ReleaseOn(shown[0], r.Items[0].Row)
 	}
 	return t
 }
@@ -78,7 +81,7 @@ func (m *Model) Sync(env screen.Env) screen.Request {
 	}
 	if m.Results != nil && env.Width > 0 {
 		height := rowsIn(env.Height)
-		m.top = screen.Clamp(screen.Clamp(m.top, m.cursor-height+1, m.cursor), 0, len(m.Rows)-height)
+		m.top = screen.Clamp(screen.Clamp(m.top, m.cursor-height+1, m.cursor), 0, len(m.Items)-height)
 		m.first = screen.Clamp(m.first, 0, len(m.columns)-m.layout(env.Width).columns)
 	}
 	return nil
@@ -88,7 +91,7 @@ func (m *Model) Sync(env screen.Env) screen.Request {
 func (m *Model) Update(env screen.Env, msg tea.Msg) screen.Request {
 	switch msg := msg.(type) {
 	case table:
-		m.table, m.cursor = msg, max(0, slices.Index(msg.Rows, env.Selected))
+		m.table, m.cursor = msg, max(0, slices.Index(msg.Items, env.Selected))
 	case screen.Wheel:
 		return m.move(int(msg))
 	case screen.Click:
@@ -99,21 +102,21 @@ func (m *Model) Update(env screen.Env, msg tea.Msg) screen.Request {
 	return nil
 }
 
-// selected is the ID of the merge under the cursor, or "".
-func (m *Model) selected() string {
-	if len(m.columns) == 0 || len(m.Rows) == 0 {
-		return ""
+// selected is the merge under the cursor, or the zero Item.
+func (m *Model) selected() model.Item {
+	if len(m.columns) == 0 || len(m.Items) == 0 {
+		return model.Item{}
 	}
-	return m.Snapshot.Merges[m.Rows[m.cursor]].ID()
+	return m.Items[m.cursor]
 }
 
 // move takes the list's selection along, since the keys that open and copy act on that.
 func (m *Model) move(lines int) screen.Request {
-	if m.selected() == "" {
+	if m.selected().IsZero() {
 		return nil
 	}
-	m.cursor = screen.Clamp(m.cursor+lines, 0, len(m.Rows)-1)
-	return screen.Select{ID: m.selected()}
+	m.cursor = screen.Clamp(m.cursor+lines, 0, len(m.Items)-1)
+	return screen.Select{Item: m.selected()}
 }
 
 // Keys move through the rows and the columns, and open a merge.
@@ -133,8 +136,8 @@ func (m *Model) Keys(env screen.Env) []screen.Key {
 		{Action: screen.PrevTab, Hint: more, Do: shift(-1)},
 		{Action: screen.NextTab, Hint: more, Do: shift(1)},
 		{Action: screen.Enter, Hint: "read", Do: func() screen.Request {
-			if id := m.selected(); id != "" {
-				return screen.Visit{ID: id}
+			if item := m.selected(); !item.IsZero() {
+				return screen.Visit{Item: item}
 			}
 			return nil
 		}},

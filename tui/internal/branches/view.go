@@ -4,6 +4,7 @@ import (
 	"fmt"
 
 	"mergelog/model"
+	"mergelog/model/release"
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
 	"mergelog/tui/internal/emoji"
@@ -45,7 +46,7 @@ func (m *Model) View(env screen.Env) []string {
 	case len(m.columns) == 0:
 		return theme.Paint("").Paragraph("This clone has no release branches. `git fetch` gets those of the remote, unless the clone is of a single branch; "+
 			"release_branches in .mergelog.yaml names any that are called something else.", env.Width)
-	case len(m.Rows) == 0:
+	case len(m.Items) == 0:
 		return t.Subtle.Paragraph("No merge matches.", env.Width)
 	}
 	l := m.layout(env.Width)
@@ -64,15 +65,15 @@ func (m *Model) View(env screen.Env) []string {
 	}
 	lines := []string{names, counts}
 
-	rows, refs := m.Rows[min(m.top, len(m.Rows)):min(len(m.Rows), m.top+rowsIn(env.Height))], 0
-	for _, row := range rows {
-		refs = max(refs, len(m.Snapshot.Merges[row].Ref()))
+	items, refs := m.Items[min(m.top, len(m.Items)):min(len(m.Items), m.top+rowsIn(env.Height))], 0
+	for _, item := range items {
+		refs = max(refs, len(item.Merge().Ref()))
 	}
-	for i, row := range rows {
-		merge := &m.Snapshot.Merges[row]
+	for i, item := range items {
+		merge := item.Merge()
 		line := cells.Fit(t.Number.On(cells.Fit(merge.Ref(), refs))+" "+emoji.Expand(text.Line(merge.Title)), titles) + " "
 		for _, c := range columns {
-			line += cells.Fit(m.cell(t, c, row, l.wide), l.width-1) + " "
+			line += cells.Fit(cell(t, c, item, l.wide), l.width-1) + " "
 		}
 		lines = append(lines, t.ListLine(line, env.Width, m.top+i == m.cursor, env.Focused))
 	}
@@ -84,23 +85,24 @@ func (m *Model) View(env screen.Env) []string {
 }
 
 // cell names the row that decided how a change stands, unless that is the change itself.
-func (t *table) cell(paints *theme.Theme, c column, row model.Row, wide bool) string {
-	p, by := t.Snapshot.PresenceIn(c.Held(), row), ""
-	if p.Standing == model.Missing {
+func cell(paints *theme.Theme, c column, item model.Item, wide bool) string {
+	shipping := release.ShippingOf(item.Snapshot)
+	p, by := shipping.PresenceIn(c.Held(), item.Row), ""
+	if p.Standing == release.Missing {
 		return paints.Subtle.On("·")
 	}
-	if p.By != row {
-		by = " " + t.Snapshot.Merges[p.By].Ref()
+	if p.By != item.Row {
+		by = " " + item.At(p.By).Merge().Ref()
 	}
-	if p.Standing == model.Undone {
+	if p.Standing == release.Undone {
 		return paints.Warning.On("✗" + by)
 	}
-	release := t.Snapshot.Shipping().ReleaseOn(c.Branch, p.By)
-	if release == "" {
+	tag := shipping.ReleaseOn(c.Branch, p.By)
+	if tag == "" {
 		return paints.Number.On("+") + by
 	}
 	if by == "" || wide {
-		by += " " + paints.Subtle.On(text.Line(release))
+		by += " " + paints.Subtle.On(text.Line(tag))
 	}
 	return paints.Added.On("✓") + by
 }

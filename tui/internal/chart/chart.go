@@ -10,7 +10,6 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"mergelog/model"
 	"mergelog/model/query"
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
@@ -47,7 +46,7 @@ type bar struct {
 
 type leaders struct {
 	title   string
-	tallies []model.Tally
+	tallies []query.Tally
 }
 
 // unit is a length of time that a bar can stand for.
@@ -85,12 +84,12 @@ func (c *Model) Sync(env screen.Env) screen.Request {
 }
 
 func newChart(r *screen.Results) (c chart) {
-	if len(r.Rows) == 0 {
+	if len(r.Items) == 0 {
 		return c
 	}
-	times := make([]int64, len(r.Rows))
-	for i, row := range r.Rows {
-		times[i] = r.Snapshot.Merges[row].Time
+	times := make([]int64, len(r.Items))
+	for i, item := range r.Items {
+		times[i] = item.Merge().Time
 	}
 	slices.Sort(times)
 	for _, u := range units {
@@ -110,7 +109,7 @@ func newChart(r *screen.Results) (c chart) {
 		}
 	}
 	for _, key := range []string{"sig", "area", "author"} {
-		if tallies := query.Tallies(r.Snapshot, r.Rows, key); len(tallies) > 0 {
+		if tallies := query.Tallies(r.Items, key); len(tallies) > 0 {
 			c.leaders = append(c.leaders, leaders{"Top " + strings.Replace(key, "sig", "SIG", 1) + "s", tallies})
 		}
 	}

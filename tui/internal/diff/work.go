@@ -7,36 +7,10 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
+	"mergelog/model/repository"
 	"mergelog/tui/internal/code"
 	"mergelog/tui/internal/screen"
 )
-
-// Source is a repository that can compare a few files at a time.
-type Source interface {
-	List(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error)
-	DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File) (model.Change, error)
-	Content(model.Version) (string, error)
-}
-
-// allAtOnce makes a Source of one that only gives whole diffs.
-type allAtOnce struct{ screen.Source }
-
-func (s allAtOnce) List(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error) {
-	return s.Diff(ctx, x, m, partial)
-}
-
-func (allAtOnce) DiffFiles(_ context.Context, _ *model.Index, _ *model.Merge, files []model.File) (model.Change, error) {
-	return model.Change{Files: files}, nil
-}
-
-func (allAtOnce) Content(model.Version) (string, error) { return "", errNoContent }
-
-func sourceOf(env screen.Env) Source {
-	if s, ok := env.Source.(Source); ok {
-		return s
-	}
-	return allAtOnce{env.Source}
-}
 
 // task tells one job from another. One field is set.
 type task struct {
@@ -71,13 +45,13 @@ func (d *Model) work(env screen.Env) screen.Request {
 }
 
 func (d *Model) nextJob(env screen.Env) (task, screen.Start) {
-	source, x, m := sourceOf(env), d.history.Index, d.merge
+	source, x, m := env.Repository, d.history.Index, d.merge
 	switch {
 	case d.history.Partial && !x.HasBase(m):
 		return task{}, nil
 	case !d.listed:
 		return task{listing: true}, func(ctx context.Context, send func(tea.Msg)) {
-			change, err := source.List(ctx, x, m, func(c model.Change) { send(listed{Change: c}) })
+			change, err := source.Change(ctx, x, m, func(c model.Change) { send(listed{Change: c}) })
 			send(listed{change, true, err})
 		}
 	case d.seeking != nil:
@@ -100,7 +74,7 @@ func (d *Model) nextJob(env screen.Env) (task, screen.Start) {
 	return task{}, nil
 }
 
-func diffFiles(ctx context.Context, source Source, x *model.Index, m *model.Merge, files []*file) diffed {
+func diffFiles(ctx context.Context, source repository.Files, x *model.Index, m *model.Merge, files []*file) diffed {
 	wanted := make([]model.File, len(files))
 	for i, f := range files {
 		wanted[i] = f.listed

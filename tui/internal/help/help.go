@@ -42,7 +42,7 @@ func (h *Model) Sync(env screen.Env) screen.Request {
 	}
 	h.lines = append(h.lines, keyLines(env)...)
 	h.lines = append(h.lines, " "+t.Accent.On("Query terms")+t.Subtle.On(" · all must hold · ~ marks an inferred label"))
-	for _, e := range query.Examples {
+	for _, e := range query.Examples() {
 		h.lines = append(h.lines, cells.Hang("  "+t.Number.On(cells.Fit(e.Term, 25)), e.Matches, env.Width-1)...)
 	}
 	h.offset = screen.Clamp(h.offset, 0, len(h.lines)-env.Height)

@@ -38,49 +38,51 @@ func (l *Model) Keys(env screen.Env) []screen.Key {
 
 func (l *Model) toggleGroups() screen.Request {
 	l.grouped = !l.grouped
-	if l.regroup(); l.grouped && l.Snapshot != nil && !l.Snapshot.Partial && len(l.Snapshot.Batches) == 0 {
+	l.regroup()
+	if l.grouped && l.Snapshot != nil && !l.Snapshot.Partial && len(l.Snapshot.Batches) == 0 {
 		return screen.Say("This history records no batches")
 	}
 	return screen.Home{}
 }
 
 // onBatch returns a handler that changes the selected merge's batch.
-func (l *Model) onBatch(change func(*model.Batch) screen.Request) func() screen.Request {
+func (l *Model) onBatch(change func(model.Item) screen.Request) func() screen.Request {
 	return func() screen.Request {
-		if len(l.items) == 0 || l.Snapshot.BatchOf(l.Selected()) == nil {
+		if len(l.entries) == 0 || l.Selected().Batch() == nil {
 			return screen.Say("This merge is not in a batch")
 		}
-		request := change(l.Snapshot.BatchOf(l.Selected()))
+		request := change(l.Selected())
 		l.grouped = true
 		l.regroup()
 		return screen.All{screen.Home{}, request}
 	}
 }
 
-func (l *Model) toggleFold(b *model.Batch) screen.Request {
-	l.folded[l.batchKey(b)] = !l.grouped || !l.folded[l.batchKey(b)]
+func (l *Model) toggleFold(item model.Item) screen.Request {
+	l.folded[batchKey(item)] = !l.grouped || !l.folded[batchKey(item)]
 	return nil
 }
 
-func (l *Model) toggleWhole(b *model.Batch) screen.Request {
-	key := l.batchKey(b)
+func (l *Model) toggleWhole(item model.Item) screen.Request {
+	key := batchKey(item)
 	delete(l.folded, key)
-	if l.whole[key] = !l.grouped || !l.whole[key]; l.whole[key] {
-		return screen.Say("Showing the batch's " + strconv.Itoa(len(b.Members)) + " merges")
+	l.whole[key] = !l.grouped || !l.whole[key]
+	if l.whole[key] {
+		return screen.Say("Showing the batch's " + strconv.Itoa(len(item.Batch().Members)) + " merges")
 	}
 	return screen.Say("Showing the batch's matches")
 }
 
 func (l *Model) regroup() {
-	if len(l.items) == 0 {
+	if len(l.entries) == 0 {
 		return
 	}
-	was := l.items[l.cursor]
+	was := l.entries[l.cursor]
 	l.Keep()
 	l.arrange(was, l.cursor-l.top+1)
 	// What has opened above the cursor must not push the batch's heading out of view.
-	b := l.Snapshot.BatchOf(was.row)
-	if heading := slices.IndexFunc(l.items, func(it item) bool { return it.kind == batchItem && l.Snapshot.BatchOf(it.row) == b }); heading >= 0 {
+	b := was.item.Batch()
+	if heading := slices.IndexFunc(l.entries, func(it entry) bool { return it.kind == batchEntry && it.item.Batch() == b }); heading >= 0 {
 		l.top = min(l.top, heading)
 	}
 }

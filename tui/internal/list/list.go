@@ -16,36 +16,36 @@ var Kind = screen.Kind{Blank: New()}
 // Model is the list.
 type Model struct {
 	*screen.Results
-	items []item
-	// cursor and top are positions in items. The cursor is never on a tag.
+	entries []entry
+	// cursor and top are positions in entries. The cursor is never on a tag.
 	cursor, top int
 	// chosen is true once the user has chosen a merge. Until then the cursor
 	// keeps to the best match, which may come with any snapshot.
 	chosen bool
 
 	grouped bool
-	// folded and whole are keyed by the hash of a batch's oldest member.
+	// folded and whole are keyed by batchKey.
 	folded, whole map[model.Hash]bool
-	snippets      map[model.Row]string
+	snippets      map[model.Item]string
 }
 
-type itemKind uint8
+type entryKind uint8
 
 const (
-	mergeItem itemKind = iota
-	// memberItem is a merge under a batchItem, and unmatchedItem one that does not match.
-	memberItem
-	unmatchedItem
-	// linkedItem is a merge that is no result, and is listed while a link has it selected.
-	linkedItem
-	batchItem
-	tagItem
+	mergeEntry entryKind = iota
+	// memberEntry is a merge under a batchEntry, and unmatchedEntry one that does not match.
+	memberEntry
+	unmatchedEntry
+	// linkedEntry is a merge that is no result, and is listed while a link has it selected.
+	linkedEntry
+	batchEntry
+	tagEntry
 )
 
-type item struct {
-	kind itemKind
-	// row is, for a batch, its first match.
-	row model.Row
+type entry struct {
+	kind entryKind
+	// item is, for a batch, its first match.
+	item model.Item
 	// count is a batch's matches, or how many tags a line stands for.
 	count int32
 	// tag is a position in Results.Tags.
@@ -84,140 +84,147 @@ func (l *Model) Update(_ screen.Env, msg tea.Msg) screen.Request {
 }
 
 // Keep makes the cursor stay with its merge, whatever better match arrives.
-func (l *Model) Keep() { l.chosen = len(l.items) > 0 }
+func (l *Model) Keep() { l.chosen = len(l.entries) > 0 }
 
-// Select puts the cursor on the merge with that ID, if the snapshot has it.
-func (l *Model) Select(id string) {
-	row := l.Snapshot.RowOf(id)
-	if row == model.NoRow {
+// Select puts the cursor on a merge, if the results' snapshot has it.
+func (l *Model) Select(item model.Item) {
+	item = l.Find(item)
+	if item.IsZero() {
 		return
 	}
-	if b := l.Snapshot.BatchOf(row); b != nil {
-		delete(l.folded, l.batchKey(b))
+	if item.Batch() != nil {
+		delete(l.folded, batchKey(item))
 	}
-	l.arrange(item{kind: linkedItem, row: row}, l.cursor-l.top)
+	l.arrange(entry{kind: linkedEntry, item: item}, l.cursor-l.top)
 	l.Keep()
 }
 
-// Selected is the row under the cursor, or NoRow.
-func (l *Model) Selected() model.Row {
-	if len(l.items) == 0 {
-		return model.NoRow
+// Selected is the merge under the cursor, or the zero Item.
+func (l *Model) Selected() model.Item {
+	if len(l.entries) == 0 {
+		return model.Item{}
 	}
-	return l.items[l.cursor].row
+	return l.entries[l.cursor].item
 }
 
 func (l *Model) show(r *screen.Results, height int) {
-	was := item{row: model.NoRow}
-	if len(l.items) > 0 {
-		was = l.items[l.cursor]
-		was.row = r.Snapshot.RowOf(l.Snapshot.Merges[was.row].ID())
+	var was entry
+	if len(l.entries) > 0 {
+		was = l.entries[l.cursor]
+		was.item = r.Find(was.item)
 	}
 	l.chosen = l.chosen && !r.Fresh
 	if r.Fresh || r.Ranked && !l.chosen {
-		was.row = model.NoRow
+		was.item = model.Item{}
 	}
 	if r.Fresh {
 		// What was opened up for one query would muddy the answer to the next.
 		clear(l.whole)
 	}
-	l.Results, l.snippets = r, map[model.Row]string{}
+	l.Results, l.snippets = r, map[model.Item]string{}
 	l.arrange(was, min(l.cursor-l.top, height))
 }
 
-func (l *Model) batchKey(b *model.Batch) model.Hash {
-	return l.Snapshot.Merges[b.Members[len(b.Members)-1]].Hash
+// batchKey names an item's batch in every snapshot: by the hash of its oldest member.
+func batchKey(item model.Item) model.Hash {
+	members := item.Batch().Members
+	return item.At(members[len(members)-1]).Merge().Hash
 }
 
-// arrange lays out the items, and puts the cursor back on an item, that far from the top.
-func (l *Model) arrange(was item, offset int) {
-	matches := map[*model.Batch][]model.Row{}
-	for _, row := range l.Rows {
-		if b := l.Snapshot.BatchOf(row); l.grouped && b != nil {
-			matches[b] = append(matches[b], row)
+// arrange lays out the entries, and puts the cursor back on an entry, that far from the top.
+func (l *Model) arrange(was entry, offset int) {
+	matches := map[*model.Batch][]model.Item{}
+	for _, item := range l.Items {
+		if b := item.Batch(); l.grouped && b != nil {
+			matches[b] = append(matches[b], item)
 		}
 	}
-	l.items = make([]item, 0, len(l.Rows)+len(matches))
+	l.entries = make([]entry, 0, len(l.Items)+len(matches))
 	// Among a few scattered results, tags would outnumber the merges.
 	tags, tag := l.Tags, 0
-	if l.Ranked || len(l.Rows) < l.Merges && len(l.Rows) < 2*len(tags) {
+	if l.Ranked || len(l.Items) < l.Merges && len(l.Items) < 2*len(tags) {
 		tags = nil
 	}
 	lastVisit := l.firstOld()
-	for _, row := range l.Rows {
+	for _, item := range l.Items {
 		first := tag
-		for tag < len(tags) && tags[tag].Row <= row {
+		for tag < len(tags) && model.NewestFirst(tags[tag].Item, item) <= 0 {
 			tag++
 		}
-		if tag > first || row == lastVisit {
-			l.items = append(l.items, item{kind: tagItem, row: row, count: int32(tag - first), tag: int32(tag - 1), visit: row == lastVisit})
+		if tag > first || item == lastVisit {
+			l.entries = append(l.entries, entry{kind: tagEntry, item: item, count: int32(tag - first), tag: int32(tag - 1), visit: item == lastVisit})
 		}
-		if b := l.Snapshot.BatchOf(row); matches[b] == nil {
-			l.items = append(l.items, item{kind: mergeItem, row: row})
-		} else if matches[b][0] == row {
-			l.addBatch(b, matches[b])
+		if b := item.Batch(); matches[b] == nil {
+			l.entries = append(l.entries, entry{kind: mergeEntry, item: item})
+		} else if matches[b][0] == item {
+			l.addBatch(matches[b])
 		}
 	}
 
-	l.cursor = slices.IndexFunc(l.items, func(it item) bool {
-		return it.row == was.row && it.kind != tagItem && (it.kind == batchItem) == (was.kind == batchItem && l.grouped)
+	l.cursor = slices.IndexFunc(l.entries, func(it entry) bool {
+		return it.item == was.item && it.kind != tagEntry && (it.kind == batchEntry) == (was.kind == batchEntry && l.grouped)
 	})
-	if l.cursor < 0 && was.row != model.NoRow && was.kind == linkedItem {
-		l.cursor = l.placeFor(was.row)
-		l.items = slices.Insert(l.items, l.cursor, was)
-	} else if l.cursor < 0 && was.row != model.NoRow {
+	if l.cursor < 0 && !was.item.IsZero() && was.kind == linkedEntry {
+		l.cursor = l.placeFor(was.item)
+		l.entries = slices.Insert(l.entries, l.cursor, was)
+	} else if l.cursor < 0 && !was.item.IsZero() {
 		// The merge is folded away, so its batch stands for it.
-		l.cursor = slices.IndexFunc(l.items, func(it item) bool {
-			return it.kind == batchItem && l.Snapshot.BatchOf(it.row) == l.Snapshot.BatchOf(was.row)
+		l.cursor = slices.IndexFunc(l.entries, func(it entry) bool {
+			return it.kind == batchEntry && it.item.Batch() == was.item.Batch()
 		})
 	}
 	l.top = max(0, l.cursor-offset)
 	l.place(max(0, l.cursor), 1)
 }
 
-// firstOld is the result under the new ones at the top, or NoRow if there is no such edge.
-func (l *Model) firstOld() model.Row {
+// firstOld is the result under the new ones at the top, or the zero Item if there is no such edge.
+func (l *Model) firstOld() model.Item {
 	if l.Ranked || l.IsNew == nil {
-		return model.NoRow
+		return model.Item{}
+	}
+	i := slices.IndexFunc(l.Items, func(item model.Item) bool { return !l.IsNew(item) })
+	if i <= 0 {
+		return model.Item{}
 	}
 	// A member of a batch may have no line of its own, and a line for tags needs one under it.
-	i := slices.IndexFunc(l.Rows, func(row model.Row) bool { return !l.IsNew(row) })
-	if i <= 0 || l.Snapshot.BatchOf(l.Rows[i]) != nil && l.grouped && slices.ContainsFunc(l.Snapshot.BatchOf(l.Rows[i]).Members, l.IsNew) {
-		return model.NoRow
+	old := l.Items[i]
+	if l.grouped && old.Batch() != nil && slices.ContainsFunc(old.Snapshot.Items(old.Batch().Members), l.IsNew) {
+		return model.Item{}
 	}
-	return l.Rows[i]
+	return old
 }
 
 // placeFor is where a merge that is no result goes: in order of time, or above ranked results.
-func (l *Model) placeFor(row model.Row) int {
-	for i, it := range l.items {
-		if it.kind == tagItem && it.count > 0 {
-			it.row = l.Tags[it.tag].Row
+func (l *Model) placeFor(item model.Item) int {
+	for i, it := range l.entries {
+		if it.kind == tagEntry && it.count > 0 {
+			it.item = l.Tags[it.tag].Item
 		}
-		if l.Ranked || it.row > row && it.kind != memberItem && it.kind != unmatchedItem {
+		if l.Ranked || model.NewestFirst(it.item, item) > 0 && it.kind != memberEntry && it.kind != unmatchedEntry {
 			return i
 		}
 	}
-	return len(l.items)
+	return len(l.entries)
 }
 
-func (l *Model) addBatch(b *model.Batch, matches []model.Row) {
-	l.items = append(l.items, item{kind: batchItem, row: matches[0], count: int32(len(matches))})
-	for _, row := range b.Members {
+func (l *Model) addBatch(matches []model.Item) {
+	first, key := matches[0], batchKey(matches[0])
+	l.entries = append(l.entries, entry{kind: batchEntry, item: first, count: int32(len(matches))})
+	for _, member := range first.Snapshot.Items(first.Batch().Members) {
 		switch {
-		case l.folded[l.batchKey(b)]:
-		case slices.Contains(matches, row):
-			l.items = append(l.items, item{kind: memberItem, row: row})
-		case l.whole[l.batchKey(b)]:
-			l.items = append(l.items, item{kind: unmatchedItem, row: row})
+		case l.folded[key]:
+		case slices.Contains(matches, member):
+			l.entries = append(l.entries, entry{kind: memberEntry, item: member})
+		case l.whole[key]:
+			l.entries = append(l.entries, entry{kind: unmatchedEntry, item: member})
 		}
 	}
 }
 
-// place puts the cursor on an item, or past it in that direction if it is a tag.
+// place puts the cursor on an entry, or past it in that direction if it is a tag.
 func (l *Model) place(at, direction int) {
-	l.cursor = screen.Clamp(at, 0, len(l.items)-1)
-	if len(l.items) > 0 && l.items[l.cursor].kind == tagItem {
+	l.cursor = screen.Clamp(at, 0, len(l.entries)-1)
+	if len(l.entries) > 0 && l.entries[l.cursor].kind == tagEntry {
 		if l.cursor == 0 {
 			direction = 1
 		}
@@ -231,14 +238,16 @@ func (l *Model) Move(lines int) { l.moveTo(l.cursor+lines, screen.Clamp(lines, -
 func (l *Model) moveTo(at, direction int) {
 	from := l.cursor
 	l.Keep()
-	if l.place(at, direction); l.cursor != from && l.items[from].kind == linkedItem {
-		l.arrange(l.items[l.cursor], l.cursor-l.top)
+	l.place(at, direction)
+	if l.cursor != from && l.entries[from].kind == linkedEntry {
+		l.arrange(l.entries[l.cursor], l.cursor-l.top)
 	}
 }
 
 func (l *Model) click(y int) {
-	for i := l.top; i < len(l.items); i++ {
-		if y -= l.height(i); y < 0 {
+	for i := l.top; i < len(l.entries); i++ {
+		y -= l.height(i)
+		if y < 0 {
 			l.moveTo(i, 1)
 			return
 		}
@@ -246,20 +255,20 @@ func (l *Model) click(y int) {
 }
 
 // snippet is worked out only for the rows that come into view.
-func (l *Model) snippet(it item) string {
-	if it.kind != mergeItem && it.kind != memberItem || !l.Query.HasWords() {
+func (l *Model) snippet(it entry) string {
+	if it.kind != mergeEntry && it.kind != memberEntry || !l.Query.HasWords() {
 		return ""
 	}
-	snippet, known := l.snippets[it.row]
+	snippet, known := l.snippets[it.item]
 	if !known {
-		snippet = l.Query.Snippet(l.Snapshot.Index, &l.Snapshot.Merges[it.row])
-		l.snippets[it.row] = snippet
+		snippet = l.Query.Snippet(it.item.Snapshot.Index, it.item.Merge())
+		l.snippets[it.item] = snippet
 	}
 	return snippet
 }
 
 func (l *Model) height(i int) int {
-	if l.snippet(l.items[i]) != "" {
+	if l.snippet(l.entries[i]) != "" {
 		return 2
 	}
 	return 1
@@ -267,11 +276,11 @@ func (l *Model) height(i int) int {
 
 // scroll keeps the cursor and its neighbours in view, and the pane full.
 func (l *Model) scroll(height int) {
-	if len(l.items) == 0 {
+	if len(l.entries) == 0 {
 		l.top = 0
 		return
 	}
-	// topFor is the highest item that can be at the top with last still in view.
+	// topFor is the highest entry that can be at the top with last still in view.
 	topFor := func(last int) int {
 		top, used := last, l.height(last)
 		for ; top > 0 && used+l.height(top-1) <= height; top-- {
@@ -279,7 +288,7 @@ func (l *Model) scroll(height int) {
 		}
 		return top
 	}
-	margin, end := min(2, height/6), len(l.items)-1
+	margin, end := min(2, height/6), len(l.entries)-1
 	l.top = min(l.cursor, max(min(l.top, l.cursor-margin), topFor(min(l.cursor+margin, end)), 0))
 	if l.top+height > end {
 		l.top = min(l.top, topFor(end))

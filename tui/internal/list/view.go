@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"mergelog/model"
+	"mergelog/model/describe"
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
 	"mergelog/tui/internal/emoji"
@@ -18,8 +19,8 @@ import (
 type columns struct{ ref, labels, author, date int }
 
 func (l *Model) columns(width, height int) (c columns) {
-	for _, it := range l.items[l.top:min(len(l.items), l.top+height)] {
-		c.ref = max(c.ref, len(l.Snapshot.Merges[it.row].Ref()))
+	for _, it := range l.entries[l.top:min(len(l.entries), l.top+height)] {
+		c.ref = max(c.ref, len(it.item.Merge().Ref()))
 	}
 	switch {
 	case width >= 125:
@@ -42,18 +43,18 @@ func (l *Model) columns(width, height int) (c columns) {
 // View draws the rows in view, or says why there are none.
 func (l *Model) View(env screen.Env) []string {
 	t, width, height, focused := env.Theme, env.Width, env.Height, env.Focused
-	if len(l.items) == 0 {
+	if len(l.entries) == 0 {
 		return theme.Paint("").Paragraph(l.whyEmpty(env), width)
 	}
 	var lines []string
 	c := l.columns(width, height)
-	for i := l.top; i < len(l.items) && len(lines) < height; i++ {
-		it := l.items[i]
+	for i := l.top; i < len(l.entries) && len(lines) < height; i++ {
+		it := l.entries[i]
 		add := func(line string) { lines = append(lines, t.ListLine(line, width, i == l.cursor, focused)) }
 		switch it.kind {
-		case tagItem:
+		case tagEntry:
 			add(l.tagLine(t, it, width-2))
-		case batchItem:
+		case batchEntry:
 			add(l.batchLine(t, it))
 		default:
 			gutter, below := l.gutter(i)
@@ -68,17 +69,17 @@ func (l *Model) View(env screen.Env) []string {
 
 // gutter brackets neighbours from one batch; below continues it under a snippet.
 func (l *Model) gutter(i int) (gutter, below string) {
-	switch l.items[i].kind {
-	case memberItem:
+	switch l.entries[i].kind {
+	case memberEntry:
 		return "  ", "  "
-	case unmatchedItem:
+	case unmatchedEntry:
 		return "· ", "  "
-	case linkedItem:
+	case linkedEntry:
 		return "·", " "
 	}
-	batch := l.Snapshot.BatchOf(l.items[i].row)
+	batch := l.entries[i].item.Batch()
 	with := func(j int) bool {
-		return batch != nil && j >= 0 && j < len(l.items) && l.items[j].kind == mergeItem && l.Snapshot.BatchOf(l.items[j].row) == batch
+		return batch != nil && j >= 0 && j < len(l.entries) && l.entries[j].kind == mergeEntry && l.entries[j].item.Batch() == batch
 	}
 	switch above, under := with(i-1), with(i+1); {
 	case l.grouped:
@@ -93,10 +94,10 @@ func (l *Model) gutter(i int) (gutter, below string) {
 	return " ", " "
 }
 
-func (l *Model) mergeLine(t *theme.Theme, it item, c columns, width int) string {
-	m := &l.Snapshot.Merges[it.row]
+func (l *Model) mergeLine(t *theme.Theme, it entry, c columns, width int) string {
+	m := it.item.Merge()
 	title, plain, number := emoji.Expand(text.Line(m.Title)), theme.Paint(""), t.Number
-	if it.kind == unmatchedItem {
+	if it.kind == unmatchedEntry {
 		plain, number = t.Subtle, t.Subtle
 	}
 	left := number.On(cells.Fit(m.Ref(), c.ref)) + " " + marks(t, m)
@@ -110,7 +111,7 @@ func (l *Model) mergeLine(t *theme.Theme, it item, c columns, width int) string 
 	// Labels give their room to the title where there are none, or where marks have taken most of its own.
 	const shortestTitle = 20
 	if c.labels > 0 && width-cells.Width(left+right)-c.labels > shortestTitle {
-		if chips := l.labelChips(t, it.row, c.labels); chips != "" {
+		if chips := l.labelChips(t, it.item, c.labels); chips != "" {
 			right = " " + cells.Fit(chips, c.labels) + right
 		}
 	}
@@ -118,13 +119,13 @@ func (l *Model) mergeLine(t *theme.Theme, it item, c columns, width int) string 
 }
 
 func marks(t *theme.Theme, m *model.Merge) (s string) {
-	for _, badge := range m.Badges() {
+	for _, badge := range describe.Badges(m) {
 		switch {
-		case badge == model.ActionBadge:
+		case badge == describe.ActionBadge:
 			s += t.Warning.On("[action]") + " "
-		case badge == model.RevertedBadge, badge == model.PartlyRevertedBadge:
+		case badge == describe.RevertedBadge, badge == describe.PartlyRevertedBadge:
 			s += t.Warning.On("["+badge+"]") + " "
-		case badge != model.RevertBadge || !strings.HasPrefix(m.Title, "Revert"):
+		case badge != describe.RevertBadge || !strings.HasPrefix(m.Title, "Revert"):
 			s += t.Subtle.On("["+badge+"]") + " "
 		}
 	}
@@ -134,14 +135,14 @@ func marks(t *theme.Theme, m *model.Merge) (s string) {
 // labelChips shows SIGs, areas and teams, or kinds in a history that has none of those:
 // the first, and as many more as fit
 // whole. Those that the query names come first, since they are why the row is there.
-func (l *Model) labelChips(t *theme.Theme, row model.Row, width int) string {
+func (l *Model) labelChips(t *theme.Theme, item model.Item, width int) string {
 	var asked, others []string
 	families := []string{"sig", "area", "team"}
 	if !slices.ContainsFunc(families, func(family string) bool { return slices.Contains(l.Families, family) }) {
 		families = []string{"kind"}
 	}
 	for _, family := range families {
-		for _, label := range l.Snapshot.LabelsOf(row) {
+		for _, label := range item.Labels() {
 			if label.Family() != family {
 				continue
 			}
@@ -164,17 +165,17 @@ func (l *Model) labelChips(t *theme.Theme, row model.Row, width int) string {
 	return chips
 }
 
-func (l *Model) batchLine(t *theme.Theme, it item) string {
-	b := l.Snapshot.BatchOf(it.row)
+func (l *Model) batchLine(t *theme.Theme, it entry) string {
+	b := it.item.Batch()
 	arrow, name := "▾ ", "batch of "+strconv.Itoa(len(b.Members))
-	if l.folded[l.batchKey(b)] {
+	if l.folded[batchKey(it.item)] {
 		arrow = "▸ "
 	}
-	about := " · " + l.Snapshot.Merges[b.Members[0]].Date()
+	about := " · " + it.item.At(b.Members[0]).Merge().Date()
 	if b.Inferred {
 		name, about = "~"+name, about+" · inferred"
 	}
-	if int(it.count) < len(b.Members) && l.whole[l.batchKey(b)] {
+	if int(it.count) < len(b.Members) && l.whole[batchKey(it.item)] {
 		about += " · " + strconv.Itoa(int(it.count)) + " matching"
 	} else if int(it.count) < len(b.Members) {
 		about += " · " + strconv.Itoa(int(it.count)) + " shown"
@@ -182,7 +183,7 @@ func (l *Model) batchLine(t *theme.Theme, it item) string {
 	return t.Accent.On(arrow+name) + t.Subtle.On(about)
 }
 
-func (l *Model) tagLine(t *theme.Theme, it item, width int) string {
+func (l *Model) tagLine(t *theme.Theme, it entry, width int) string {
 	line := ""
 	if it.visit {
 		line = t.Rule.On("──") + t.Accent.On(" ↑ new since "+time.Unix(l.Snapshot.LastVisit.Closed, 0).Format("2006-01-02 15:04")+" ")

@@ -3,6 +3,7 @@ package picker
 import (
 	"context"
 	"slices"
+	"strconv"
 	"strings"
 
 	"mergelog/model/query"
@@ -76,9 +77,8 @@ func (f facet) choice(env screen.Env, present []facet) choice {
 	return choice{
 		title: strings.ToUpper(f.noun[:1]) + f.noun[1:], empty: empty, several: true, counted: true,
 		offer: func(ctx context.Context, env screen.Env) (options []Option, err error) {
-			contents, _ := env.Source.(query.Contents)
-			result, err := env.Engine.Stream(ctx, env.Snapshot, env.Query.Without(f.filter), true, contents, nil)
-			for _, t := range query.Tallies(env.Snapshot, result.Rows, counted) {
+			result, err := env.Repository.Search(ctx, env.Snapshot, query.Request{Query: env.Query.Without(f.filter), ByDate: true})
+			for _, t := range query.Tallies(result.Items(), counted) {
 				options = append(options, Option{t.Name, prefix + t.Name, text.Number(t.Count)})
 			}
 			return options, err
@@ -91,28 +91,34 @@ func (f facet) choice(env screen.Env, present []facet) choice {
 
 func setQuery(input string) screen.Request { return screen.All{screen.Home{}, screen.SetQuery(input)} }
 
-// OneOf opens a picker on options that are at hand. Empty explains a lack of them.
-func OneOf(title, empty string, options []Option, pick func(value string) screen.Request) screen.Request {
+// OneOf opens a picker on options that are at hand, and hands pick the position
+// of the chosen one. Empty explains a lack of options.
+func OneOf(title, empty string, options []Option, pick func(position int) screen.Request) screen.Request {
+	positions := map[string]int{}
+	for i := range options {
+		options[i].Value = strconv.Itoa(i)
+		positions[options[i].Value] = i
+	}
 	return choice{
 		title: title, empty: empty,
 		offer: func(context.Context, screen.Env) ([]Option, error) { return options, nil },
-		pick:  func(_ screen.Env, values []string) screen.Request { return pick(values[0]) },
+		pick:  func(_ screen.Env, values []string) screen.Request { return pick(positions[values[0]]) },
 	}.open()
 }
 
 func saved(env screen.Env) screen.Request {
 	var options []Option
 	for _, s := range env.Settings.Queries {
-		options = append(options, Option{s.Name, s.Query, s.Query})
+		options = append(options, Option{Label: s.Name, Note: s.Query})
 	}
 	const empty = "No saved queries. Add them to mergelog/config.yaml in your config directory:\n\nqueries:\n  node bugs: sig:node kind:bug"
-	return OneOf("Saved query", empty, options, setQuery)
+	return OneOf("Saved query", empty, options, func(i int) screen.Request { return setQuery(env.Settings.Queries[i].Query) })
 }
 
 var ranges = choice{
 	title: "Branch or range", ranges: true,
 	offer: func(_ context.Context, env screen.Env) (options []Option, err error) {
-		refs, err := env.Source.Refs()
+		refs, err := env.Repository.Refs()
 		ofPart := map[string]bool{}
 		if env.Snapshot != nil {
 			for _, tag := range env.Snapshot.Releases {

@@ -3,7 +3,6 @@ package reader
 import (
 	tea "github.com/charmbracelet/bubbletea"
 
-	"mergelog/model"
 	"mergelog/tui/internal/diff"
 	"mergelog/tui/internal/screen"
 )
@@ -25,7 +24,7 @@ func underBar(env screen.Env) screen.Env {
 }
 
 func (r *Model) syncChange(env screen.Env) screen.Request {
-	h, m := r.asked.history, r.asked.merge()
+	h, m := r.asked.item.Snapshot, r.asked.merge()
 	if r.change != nil {
 		r.split = r.change.Split
 	}
@@ -54,7 +53,7 @@ func (r *Model) updateChange(env screen.Env, msg tea.Msg) screen.Request {
 		return r.change.Update(underBar(env), msg)
 	case click.Y >= changeBar(env):
 		r.change.Update(underBar(env), screen.Click{X: click.X, Y: click.Y - changeBar(env)})
-	case env.Selected != model.NoRow:
+	case !env.Selected.IsZero():
 		r.clickTab(click.X)
 	}
 	return screen.Read{}

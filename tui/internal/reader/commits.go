@@ -40,5 +40,5 @@ func (r *Model) openCommit() screen.Request {
 	if r.page.commits == nil {
 		return nil
 	}
-	return screen.Push{Screen: diff.OfCommit(r.asked.history, r.asked.merge().Commits[min(r.commit, len(r.asked.merge().Commits)-1)])}
+	return screen.Push{Screen: diff.OfCommit(r.asked.item.Snapshot, r.asked.merge().Commits[min(r.commit, len(r.asked.merge().Commits)-1)])}
 }

@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strconv"
 
-	"mergelog/model"
 	"mergelog/tui/internal/screen"
 )
 
@@ -27,7 +26,7 @@ func (r *Model) Keys(env screen.Env) []screen.Key {
 	shown := func(do func() screen.Request) func() screen.Request {
 		return func() screen.Request {
 			switch {
-			case env.Selected == model.NoRow:
+			case env.Selected.IsZero():
 				return nil
 			case env.Width == 0:
 				return screen.All{screen.Read{}, do()}
@@ -59,10 +58,10 @@ func (r *Model) Keys(env screen.Env) []screen.Key {
 		{Action: screen.PrevFile, Do: toDiff},
 		{Action: screen.NextFile, Do: toDiff},
 		{Action: followLink, Hint: "follow", Rank: screen.Spare, Do: func() screen.Request {
-			if env.Selected == model.NoRow {
+			if env.Selected.IsZero() {
 				return nil
 			}
-			return follow(env.Results.Snapshot, env.Selected)
+			return follow(env.Selected)
 		}},
 		{Action: leaveLink, Hint: hint("back", r.linked && !r.blamed()), Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Pop{})},
 		{Action: screen.Back, Hint: back, Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Leave{})},

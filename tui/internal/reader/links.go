@@ -6,27 +6,32 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/body"
+	"mergelog/model/describe"
 	"mergelog/tui/internal/emoji"
 	"mergelog/tui/internal/picker"
 	"mergelog/tui/internal/screen"
 )
 
+// link is a merge that another leads to, and how.
+type link struct {
+	to    model.Item
+	label string
+}
+
 // linksFrom lists the merges that one leads to: its links, its batch, and those it mentions.
-func linksFrom(h *model.Snapshot, row model.Row) (options []picker.Option) {
-	from := &h.Merges[row]
-	add := func(how string, to model.Row) {
-		if to == row || to == model.NoRow {
+func linksFrom(item model.Item) (links []link) {
+	h, from := item.Snapshot, item.Merge()
+	add := func(how string, row model.Row) {
+		to := item.At(row)
+		if to.IsZero() || to == item || slices.ContainsFunc(links, func(l link) bool { return l.to == to }) {
 			return
 		}
-		m := &h.Merges[to]
-		if !slices.ContainsFunc(options, func(o picker.Option) bool { return o.Value == m.ID() }) {
-			options = append(options, picker.Option{Label: how + " " + h.Describe(from, model.Link{Row: to}) + "  " + emoji.Expand(m.Title), Value: m.ID()})
-		}
+		links = append(links, link{to, how + " " + describe.Link(item, model.Link{Row: row}) + "  " + emoji.Expand(to.Merge().Title)})
 	}
 	for _, link := range from.Links {
 		add(link.Relation.String(), link.Row)
 	}
-	if batch := h.BatchOf(row); batch != nil {
+	if batch := item.Batch(); batch != nil {
 		for _, member := range batch.Members {
 			add("in a batch with", member)
 		}
@@ -41,17 +46,21 @@ func linksFrom(h *model.Snapshot, row model.Row) (options []picker.Option) {
 			add("mentions", model.Row(other))
 		}
 	}
-	return options
+	return links
 }
 
 // follow goes straight to a merge's only link, and asks if it has several.
-func follow(h *model.Snapshot, row model.Row) screen.Request {
-	switch options := linksFrom(h, row); len(options) {
+func follow(item model.Item) screen.Request {
+	links := linksFrom(item)
+	switch len(links) {
 	case 0:
-		return screen.Say(h.Merges[row].Ref() + " links to no merge in this history")
+		return screen.Say(item.Merge().Ref() + " links to no merge in this history")
 	case 1:
-		return screen.Visit{ID: options[0].Value}
-	default:
-		return picker.OneOf("Follow one of "+strconv.Itoa(len(options)), "", options, func(id string) screen.Request { return screen.Visit{ID: id} })
+		return screen.Visit{Item: links[0].to}
 	}
+	options := make([]picker.Option, len(links))
+	for i, l := range links {
+		options[i] = picker.Option{Label: l.label}
+	}
+	return picker.OneOf("Follow one of "+strconv.Itoa(len(links)), "", options, func(i int) screen.Request { return screen.Visit{Item: links[i].to} })
 }

@@ -8,6 +8,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/body"
+	"mergelog/model/describe"
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
 	"mergelog/tui/internal/emoji"
@@ -45,7 +46,7 @@ func (r *renderer) render(ctx context.Context, req request) page {
 	case req.tab == commitsTab:
 		w.commitList()
 	case req.raw:
-		w.text("", strings.TrimRight(req.history.Graph.Commits[m.Commit].Message, "\n"))
+		w.text("", strings.TrimRight(req.item.Snapshot.Graph.Commits[m.Commit].Message, "\n"))
 	default:
 		w.about(r.markdown(ctx, body.Clean(m.Body), req))
 	}
@@ -105,24 +106,24 @@ func heading(req request) []string {
 
 // about puts what ties the merge to others before its body, and the small print after.
 func (w *pageWriter) about(rendered []string) {
-	h, m, t := w.history, w.merge(), w.theme
+	h, m, t := w.item.Snapshot, w.merge(), w.theme
 	w.lines = w.lines[:len(w.lines)-1]
 	var chips []string
-	for _, l := range h.LabelsOf(w.row) {
+	for _, l := range w.item.Labels() {
 		chips = append(chips, t.Label(l).On(l.Mark()+text.Line(l.Name)))
 	}
 	if chips != nil {
 		w.hanging("", strings.Join(chips, "  "))
 	}
-	var smallPrint, evidence []model.Fact
-	for _, fact := range h.Facts(w.row) {
+	var smallPrint, evidence []describe.Fact
+	for _, fact := range describe.Facts(w.item) {
 		switch fact.Role {
-		case model.Byline:
-		case model.SmallPrint:
+		case describe.Byline:
+		case describe.SmallPrint:
 			smallPrint = append(smallPrint, fact)
-		case model.Evidence:
+		case describe.Evidence:
 			evidence = append(evidence, fact)
-		case model.Caution:
+		case describe.Caution:
 			w.hanging("", t.Warning.On(fact.Name+" "+text.Line(fact.Value)))
 		default:
 			w.hanging(t.Subtle.On(fact.Name+" "), text.Line(fact.Value))
@@ -154,7 +155,7 @@ func (w *pageWriter) about(rendered []string) {
 
 const nameWidth = 7
 
-func (w *pageWriter) smallPrint(facts ...model.Fact) {
+func (w *pageWriter) smallPrint(facts ...describe.Fact) {
 	for _, fact := range facts {
 		name := fact.Name + " " + cells.Spaces(nameWidth-1-len(fact.Name))
 		w.hanging(w.theme.Subtle.On(name), w.theme.Subtle.On(text.Line(fact.Value)))
@@ -165,7 +166,7 @@ func (w *pageWriter) smallPrint(facts ...model.Fact) {
 func (w *pageWriter) foldedEvidence() {
 	var sources []model.Source
 	counts := map[model.Source]int{}
-	for _, l := range w.history.LabelsOf(w.row) {
+	for _, l := range w.item.Labels() {
 		if counts[l.Source]++; !slices.Contains(sources, l.Source) {
 			sources = append(sources, l.Source)
 		}
@@ -189,12 +190,12 @@ func (w *pageWriter) message(c *model.Commit) {
 
 func (w *pageWriter) commitList() {
 	if len(w.merge().Commits) == 0 {
-		w.text(w.theme.Subtle, map[bool]string{true: "Still reading them…", false: "This clone has no commits that the merge brought in."}[w.history.Partial])
+		w.text(w.theme.Subtle, map[bool]string{true: "Still reading them…", false: "This clone has no commits that the merge brought in."}[w.item.Snapshot.Partial])
 	}
 	for _, id := range w.merge().Commits {
-		c := &w.history.Graph.Commits[id]
+		c := &w.item.Snapshot.Graph.Commits[id]
 		w.commits = append(w.commits, len(w.lines))
-		w.hanging(w.theme.Number.On(c.Hash.Short())+" ", w.theme.Subtle.On(text.Line(w.history.AuthorOf(c))+" · "+model.Date(c.Authored)))
+		w.hanging(w.theme.Number.On(c.Hash.Short())+" ", w.theme.Subtle.On(text.Line(w.item.Snapshot.AuthorOf(c))+" · "+model.Date(c.Authored)))
 		w.message(c)
 		w.gap()
 	}

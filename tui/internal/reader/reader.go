@@ -67,15 +67,14 @@ type Model struct {
 type request struct {
 	mode
 	results   *screen.Results
-	history   *model.Snapshot
-	row       model.Row
+	item      model.Item
 	width     int
 	theme     *theme.Theme
 	unfoldKey string
 	syncKey   string
 }
 
-func (r request) merge() *model.Merge { return &r.history.Merges[r.row] }
+func (r request) merge() *model.Merge { return r.item.Merge() }
 
 // New returns a reader on the About tab.
 func New() *Model { return &Model{renderer: &renderer{}} }
@@ -107,9 +106,9 @@ func (r *Model) Pane() screen.Pane {
 func (r *Model) Sync(env screen.Env) screen.Request {
 	r.height = max(1, env.Height-barHeight(env.Height))
 	switch {
-	case env.Selected == model.NoRow && env.Focused:
+	case env.Selected.IsZero() && env.Focused:
 		return screen.Leave{}
-	case env.Selected == model.NoRow:
+	case env.Selected.IsZero():
 		r.asked, r.change = request{}, nil
 		return screen.Stop{}
 	case env.Width == 0:
@@ -118,7 +117,7 @@ func (r *Model) Sync(env screen.Env) screen.Request {
 		return screen.Stop{}
 	}
 	old := r.asked
-	want := request{r.mode, env.Results, env.Results.Snapshot, env.Selected, max(1, env.Width-2), env.Theme, env.Keymap.First(evidence), env.Keymap.First(screen.Sync)}
+	want := request{r.mode, env.Results, env.Selected, max(1, env.Width-2), env.Theme, env.Keymap.First(evidence), env.Keymap.First(screen.Sync)}
 	if r.tab.isChange() {
 		r.asked, r.hidden = want, false
 		return r.syncChange(env)
@@ -128,7 +127,7 @@ func (r *Model) Sync(env screen.Env) screen.Request {
 	}
 	r.asked, r.hidden = want, false
 	// The old page stays up while the same one is rendered anew, so nothing flickers or moves.
-	if old.history == nil || old.merge().ID() != want.merge().ID() || old.tab != want.tab || old.raw != want.raw {
+	if !old.item.Is(want.item) || old.tab != want.tab || old.raw != want.raw {
 		r.page, r.offset, r.mark, r.commit = page{lines: heading(want)}, 0, -1, 0
 	}
 	renderer, q := r.renderer, env.Results.Query
@@ -157,7 +156,7 @@ func (r *Model) Update(env screen.Env, msg tea.Msg) screen.Request {
 	case screen.Wheel:
 		r.move(int(msg))
 	case screen.Click:
-		if msg.Y == 0 && env.Selected != model.NoRow {
+		if msg.Y == 0 && !env.Selected.IsZero() {
 			r.clickTab(msg.X)
 		} else {
 			r.commit = r.commitAt(r.top() + msg.Y - barHeight(env.Height))

@@ -18,7 +18,7 @@ import (
 func barHeight(paneHeight int) int { return min(2, paneHeight/4) }
 
 func (r *Model) tabName(t tab) string {
-	h, m := r.asked.history, r.asked.merge()
+	h, m := r.asked.item.Snapshot, r.asked.merge()
 	if t == filesTab && r.change != nil && r.change.Shows(h, m) {
 		// The index counts a rename as two files.
 		if n, known := r.change.Count(); known {
@@ -28,8 +28,8 @@ func (r *Model) tabName(t tab) string {
 	switch {
 	case t == commitsTab:
 		return "Commits " + text.Number(len(m.Commits))
-	case t == filesTab && h.PathsOf(r.asked.row) != nil:
-		return "Files " + text.Number(len(h.PathsOf(r.asked.row)))
+	case t == filesTab && r.asked.item.Paths() != nil:
+		return "Files " + text.Number(len(r.asked.item.Paths()))
 	case t == filesTab:
 		return "Files"
 	case t == diffTab:
@@ -51,7 +51,7 @@ func (r *Model) clickTab(x int) {
 
 // View draws the tabs, and the lines of the page that are in view.
 func (r *Model) View(env screen.Env) []string {
-	if r.asked.history == nil {
+	if r.asked.item.IsZero() {
 		return nil
 	}
 	t := env.Theme

@@ -25,15 +25,15 @@ type (
 
 	// Read gives the reader the focus.
 	Read struct{}
-	// Visit selects the merge with that ID and opens another reader on it: on its diff, if At is set.
+	// Visit selects that merge and opens another reader on it: on its diff, if At is set.
 	Visit struct {
-		ID string
-		At model.Place
+		Item model.Item
+		At   model.Place
 	}
 	// Leave closes the readers on top. If that uncovers the list, it keeps their merge selected.
 	Leave struct{}
-	// Select moves the list to the merge with that ID, even one that is no match.
-	Select struct{ ID string }
+	// Select moves the list to that merge, even one that is no match.
+	Select struct{ Item model.Item }
 	// MoveSelection moves the list's cursor by some lines.
 	MoveSelection int
 

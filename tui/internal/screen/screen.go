@@ -4,13 +4,12 @@
 package screen
 
 import (
-	"context"
-
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
 	"mergelog/model/config"
 	"mergelog/model/query"
+	"mergelog/model/repository"
 	"mergelog/tui/internal/theme"
 )
 
@@ -72,19 +71,12 @@ const WheelLines = 3
 // Click is a press of the left button, measured from the pane's corner.
 type Click struct{ X, Y int }
 
-// Source is the repository. A screen that needs more of it asserts an interface of its own.
-type Source interface {
-	Diff(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error)
-	Refs() ([]string, error)
-}
-
 // Env is how things stand. Nothing that it points to changes, so a job may keep it.
 type Env struct {
-	Source   Source
-	Engine   *query.Engine
-	Settings *config.Settings
-	Theme    *theme.Theme
-	Keymap   Keymap
+	Repository repository.Repository
+	Settings   *config.Settings
+	Theme      *theme.Theme
+	Keymap     Keymap
 
 	// Width and Height are the pane's. Width is 0 while the screen is hidden.
 	Width, Height int
@@ -100,19 +92,28 @@ type Env struct {
 	Query query.Query
 	// Results is never nil, and is another pointer after each search.
 	Results *Results
-	// Selected is the list's row in Results.Snapshot, or NoRow.
-	Selected model.Row
+	// Selected is the list's item, or the zero Item.
+	Selected model.Item
 }
 
 // Results are a search's answer, with all that is needed to show it.
 type Results struct {
-	query.Result
+	Items []model.Item
+	query.Summary
 	// Snapshot is nil until the first answer.
 	Snapshot *model.Snapshot
 	Query    query.Query
 	// Fresh is true for the first answer to another query or range.
 	Fresh bool
 	Landmarks
+}
+
+// Find returns the same merge in the snapshot that was searched, or the zero Item if that has none.
+func (r *Results) Find(item model.Item) model.Item {
+	if r.Snapshot == nil {
+		return model.Item{}
+	}
+	return r.Snapshot.Find(item)
 }
 
 // Landmarks are what is worked out once for each snapshot.
@@ -122,14 +123,14 @@ type Landmarks struct {
 	// Families are those of the range's labels, such as "sig" and "area".
 	Families []string
 	// IsNew is true for the rows that have come since the browser was last closed.
-	IsNew func(model.Row) bool
+	IsNew func(model.Item) bool
 	// WantsSync is true where most rows lack a body that a sync would get.
 	WantsSync bool
 }
 
 // Tag names the releases made at a row.
 type Tag struct {
-	Row  model.Row
+	Item model.Item
 	Name string
 }
 

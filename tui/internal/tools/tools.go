@@ -17,14 +17,6 @@ import (
 	"mergelog/tui/internal/screen"
 )
 
-// Checkout is a source that git's own settings and files stand behind.
-type Checkout interface {
-	// Pager is the command that git pages a diff with, or "".
-	Pager() string
-	// WorkTree is "" if there is none.
-	WorkTree() string
-}
-
 // shell runs one of the user's commands as git would. What comes from the repository is only ever an argument.
 func shell(command string, args ...string) *exec.Cmd {
 	cmd := exec.Command("sh", append([]string{"-c", command + ` "$@"`, "sh"}, args...)...)
@@ -36,8 +28,8 @@ func shell(command string, args ...string) *exec.Cmd {
 func Page(env screen.Env, write func(io.Writer) error) screen.Exec {
 	return func() error {
 		pager := env.Settings.Pager
-		if checkout, ok := env.Source.(Checkout); ok && pager == "" {
-			pager = checkout.Pager()
+		if pager == "" {
+			pager = env.Repository.Pager()
 		}
 		pager = cmp.Or(strings.TrimSpace(pager), os.Getenv("PAGER"), "less")
 		cmd := shell(pager)
@@ -59,9 +51,9 @@ func Page(env screen.Env, write func(io.Writer) error) screen.Exec {
 func Edit(env screen.Env, place model.Place, content func() (string, error)) screen.Exec {
 	return func() error {
 		then, readErr := content()
-		if checkout, ok := env.Source.(Checkout); ok && checkout.WorkTree() != "" {
-			if now, err := readIn(checkout.WorkTree(), place.Path); err == nil {
-				return edit(filepath.Join(checkout.WorkTree(), place.Path), follow(then, now, place.Line))
+		if dir := env.Repository.WorkTree(); dir != "" {
+			if now, err := readIn(dir, place.Path); err == nil {
+				return edit(filepath.Join(dir, place.Path), follow(then, now, place.Line))
 			}
 		}
 		if readErr != nil {

@@ -1,31 +1,33 @@
-package model
+package release
 
 import (
 	"slices"
 	"strings"
+
+	"mergelog/model"
 )
 
 // Shipment is the first final release of one line to have a change.
 type Shipment struct {
-	Tag Tag
+	Tag model.Tag
 	// By is the change itself, or its backport or second landing.
-	By Row
+	By model.Row
 }
 
 // series knows the project's final releases, by line: v1.2.0 and v1.2.3 are of one.
 type series struct {
 	// finals are oldest first, and lines go with them.
-	finals []Tag
+	finals []model.Tag
 	lines  []string
 	named  map[string]int32
 	// patches holds the releases that brought a commit to a line which had
 	// already had one without it, as when a fix is merged up through several branches.
-	patches map[CommitID][]int32
+	patches map[model.CommitID][]int32
 }
 
-func newSeries(x *Index) *series {
-	s := &series{named: map[string]int32{}, patches: map[CommitID][]int32{}}
-	latest, newest := map[string]CommitID{}, NoCommit
+func newSeries(x *model.Index) *series {
+	s := &series{named: map[string]int32{}, patches: map[model.CommitID][]int32{}}
+	latest, newest := map[string]model.CommitID{}, model.NoCommit
 	for _, tag := range x.Releases {
 		version, _ := ParseTag(tag.Name)
 		if tag.Part || !tag.Lettered && !version.IsFinal() {
@@ -52,7 +54,7 @@ func lineOf(number string) string {
 
 // shipping returns the releases that are the first of their lines to contain a
 // merge. A line that was begun with the merge already in it has nothing to add.
-func (s *series) shipping(m *Merge) []int32 {
+func (s *series) shipping(m *model.Merge) []int32 {
 	if first, final := s.named[m.FirstRelease]; final {
 		return append([]int32{first}, s.patches[m.Commit]...)
 	}
@@ -61,16 +63,16 @@ func (s *series) shipping(m *Merge) []int32 {
 
 // Shipments returns the first final release on each line that has a row's change
 // and has not reverted it, newest version first.
-func (s *Shipping) Shipments(row Row) (shipments []Shipment) {
+func (s *Shipping) Shipments(row model.Row) (shipments []Shipment) {
 	x, series := s.index, s.series()
-	turns := x.turns(row)
+	turns := s.turns(row)
 	reverted := slices.ContainsFunc(turns, func(t turn) bool { return !t.adds })
 	var lines []string
 	for _, t := range slices.Backward(turns) {
 		for _, at := range series.shipping(&x.Merges[t.row]) {
 			tag := series.finals[at]
-			holds := func(id CommitID) bool { return x.Graph.Holds(x.Graph.Find(tag.Commit), id) }
-			if !t.adds || reverted && x.lastTurn(turns, holds).Standing != Present {
+			holds := func(id model.CommitID) bool { return x.Graph.Holds(x.Graph.Find(tag.Commit), id) }
+			if !t.adds || reverted && s.lastTurn(turns, holds).Standing != Present {
 				continue
 			}
 			if i := slices.Index(lines, series.lines[at]); i < 0 {
@@ -85,7 +87,7 @@ func (s *Shipping) Shipments(row Row) (shipments []Shipment) {
 }
 
 // ReleaseOn returns the first final release to contain a row, or "". Of several lines' it prefers the branch's own.
-func (s *Shipping) ReleaseOn(b Branch, row Row) (name string) {
+func (s *Shipping) ReleaseOn(b Branch, row model.Row) (name string) {
 	series := s.series()
 	for _, at := range series.shipping(&s.index.Merges[row]) {
 		if tag := series.finals[at]; name == "" || b.Held()[s.index.Graph.Find(tag.Commit)] {
@@ -93,48 +95,4 @@ func (s *Shipping) ReleaseOn(b Branch, row Row) (name string) {
 		}
 	}
 	return name
-}
-
-// describeReleases says where a change has shipped, and how it stands on the live release
-// branches. It is empty where that is no more than the merge's first release.
-func (h *Snapshot) describeReleases(row Row) string {
-	if h.Partial {
-		return ""
-	}
-	s := h.Shipping()
-	by := func(name string, other Row) string {
-		if other == row {
-			return name
-		}
-		return name + " (" + h.Merges[other].Ref() + ")"
-	}
-	var shipped, waiting, undone, missing, clauses []string
-	for _, shipment := range s.Shipments(row) {
-		shipped = append(shipped, by(shipment.Tag.Name, shipment.By))
-	}
-	for _, b := range s.Branches() {
-		if !b.Live {
-			continue
-		}
-		switch p := h.PresenceIn(b.Held(), row); {
-		case p.Standing == Missing:
-			missing = append(missing, b.Name)
-		case p.Standing == Undone:
-			undone = append(undone, by(b.Name, p.By))
-		case s.ReleaseOn(b, p.By) == "":
-			waiting = append(waiting, by(b.Name, p.By))
-		}
-	}
-	if shipped == nil && (undone != nil || missing != nil) && waiting == nil {
-		shipped = []string{"none"}
-	}
-	for i, names := range [][]string{shipped, waiting, undone, missing} {
-		if names != nil {
-			clauses = append(clauses, []string{"", "unreleased on ", "reverted on ", "not on "}[i]+strings.Join(names, ", "))
-		}
-	}
-	if all := strings.Join(clauses, "; "); all != h.Merges[row].FirstRelease {
-		return all
-	}
-	return ""
 }

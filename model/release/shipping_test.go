@@ -1,4 +1,4 @@
-package model_test
+package release_test
 
 import (
 	"fmt"
@@ -7,24 +7,18 @@ import (
 	"testing"
 
 	"mergelog/model"
+	"mergelog/model/describe"
 	"mergelog/model/internal/story"
+	"mergelog/model/release"
 )
 
 // releasesFact returns what the About tab says of where a pull request is.
 func releasesFact(h *model.Snapshot, number int) string {
-	facts := h.Facts(h.Numbered(number)[0])
-	if i := slices.IndexFunc(facts, func(f model.Fact) bool { return f.Name == "releases" }); i >= 0 {
+	facts := describe.Facts(h.Item(h.Numbered(number)[0]))
+	if i := slices.IndexFunc(facts, func(f describe.Fact) bool { return f.Name == "releases" }); i >= 0 {
 		return facts[i].Value
 	}
 	return ""
-}
-
-// branchAt writes a release branch that left the main one at fork.
-func branchAt(s *story.Story, fork model.Hash, name string, write func()) {
-	main := s.Head
-	s.Head = fork
-	s.Branch(name, write)
-	s.Head = main
 }
 
 func TestWhereAChangeIs(t *testing.T) {
@@ -47,7 +41,7 @@ func TestWhereAChangeIs(t *testing.T) {
 	s.Merge(9, "wren/revert-8-revert-7-f", "Redo")
 	s.Tag("v1.12.0")
 	s.Merge(10, "wren/g", "New")
-	branchAt(s, ten, "release-1.10", func() {
+	s.BranchAt(ten, "release-1.10", func() {
 		s.Merge(20, "kite/cherry-pick-3-to-release-1.10", "Pick")
 		s.Merge(21, "kite/cherry-pick-4-to-release-1.10", "Pick 4")
 		s.Merge(22, "kite/revert-21-pick", "Undo")
@@ -55,7 +49,7 @@ func TestWhereAChangeIs(t *testing.T) {
 		s.Tag("v1.10.1")
 		s.Merge(24, "kite/cherry-pick-6-to-release-1.10", "Pick the undoing")
 	})
-	branchAt(s, nine, "release-1.9", func() {
+	s.BranchAt(nine, "release-1.9", func() {
 		s.Merge(31, "kite/h", "Began here")
 		s.Tag("v1.9.1")
 		s.Merge(30, "kite/cherry-pick-3-to-release-1.9", "Pick")
@@ -86,7 +80,7 @@ func TestAFixThatIsMergedUpShipsOnEachLine(t *testing.T) {
 	s.Merge(1, "wren/a", "Feature")
 	s.Tag("v2.0.0")
 	var fixed model.Hash
-	branchAt(s, fork, "1.0", func() {
+	s.BranchAt(fork, "1.0", func() {
 		fixed = s.Merge(2, "wren/b", "Fix")
 		s.Tag("v1.0.1")
 	})
@@ -103,62 +97,16 @@ func TestAFixThatIsMergedUpShipsOnEachLine(t *testing.T) {
 func TestOnlyABranchWithRecentCommitsIsLive(t *testing.T) {
 	s := story.New()
 	s.Branch("release-1.9", func() { s.Merge(1, "wren/a", "Last fix") })
-	s.Now = s.Now.AddDate(0, 0, model.LiveDays+1)
+	s.Now = s.Now.AddDate(0, 0, release.LiveDays+1)
 	s.Merge(2, "wren/b", "Work")
 	s.Branch("release-1.10", func() {})
 	s.Branch("origin/release-1.10", func() { s.Merge(3, "wren/c", "Not pulled") })
 	var got []string
-	for _, b := range s.Snapshot().Shipping().Branches() {
+	for _, b := range release.ShippingOf(s.Snapshot()).Branches() {
 		got = append(got, b.Name+map[bool]string{true: " live"}[b.Live])
 	}
 	if want := "origin/release-1.10 live, release-1.9"; strings.Join(got, ", ") != want {
 		t.Errorf("got %q, want %q", got, want)
-	}
-}
-
-func TestWhatIsNewGoesByCommitsAndOnlyThenByTheClock(t *testing.T) {
-	s := story.New()
-	fork := s.Merge(1, "wren/a", "Seen")
-	s.Merge(2, "wren/b", "Seen too")
-	// The next merges are dated before this visit, as if they were fetched after it.
-	closed := s.Now.AddDate(0, 0, 1)
-	visit := s.Snapshot().Visit(closed.Unix())
-	s.Merge(3, "wren/c", "Fetched late")
-	branchAt(s, fork, "release-1.0", func() {
-		s.Merge(4, "wren/d", "Old, on a branch not seen before")
-		s.Now = closed
-		s.Merge(5, "wren/e", "New there")
-	})
-	newNumbers := func() (numbers []int) {
-		h := s.Snapshot()
-		h.LastVisit = visit
-		for row, m := range h.Merges {
-			if h.IsNew()(model.Row(row)) {
-				numbers = append(numbers, m.Number)
-			}
-		}
-		return numbers
-	}
-	if got := newNumbers(); !slices.Equal(got, []int{5, 3}) {
-		t.Errorf("got %v", got)
-	}
-	visit.Tips[0].Commit = model.Hash{1}
-	if got := newNumbers(); !slices.Equal(got, []int{5}) {
-		t.Errorf("after the branch was rewritten, got %v", got)
-	}
-}
-
-func TestTheFirstMergeOfABranchIsNewHoweverLateItIsFetched(t *testing.T) {
-	s := story.New()
-	fork := s.Merge(1, "wren/a", "Seen")
-	s.Branch("origin/release-1.0", func() {})
-	visit := s.Snapshot().Visit(s.Now.AddDate(0, 0, 1).Unix())
-	s.Build.Lines = nil
-	branchAt(s, fork, "release-1.0", func() { s.Merge(2, "wren/b", "Fetched late") })
-	h := s.Snapshot()
-	h.LastVisit = visit
-	if isNew := h.IsNew(); !isNew(h.Numbered(2)[0]) || isNew(h.Numbered(1)[0]) {
-		t.Errorf("only #2 is new since %+v", visit)
 	}
 }
 
@@ -180,11 +128,11 @@ func TestNestedPullRequestsFollowTheirCarrier(t *testing.T) {
 		s.Merge(106, "wren/revert-105-c", "Undo", "a")
 	}, "a", "b")
 	s.Tag("v1.2.0")
-	branchAt(s, fork, "release-1.1", func() {
+	s.BranchAt(fork, "release-1.1", func() {
 		s.Merge(110, "kite/cherry-pick-101-to-release-1.1", "Pick", "a")
 		s.Tag("v1.1.1")
 	})
-	branchAt(s, fork, "release-1.0", func() {
+	s.BranchAt(fork, "release-1.0", func() {
 		s.Merge(111, "kite/cherry-pick-101-to-release-1.0", "Pick", "a", "b")
 		s.Merge(112, "kite/revert-111-pick", "Undo the pick", "a", "b")
 	})

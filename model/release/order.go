@@ -1,4 +1,4 @@
-package build
+package release
 
 import (
 	"cmp"
@@ -13,7 +13,7 @@ import (
 // placedTag is a release tag with its place in the history.
 type placedTag struct {
 	model.Tag
-	version model.TagName
+	version TagName
 	id      model.CommitID
 	family  string
 	// order is the tag's time, unless that misleads.

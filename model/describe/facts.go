@@ -1,10 +1,12 @@
-package model
+// Package describe puts what is known about a merge into words, for every place that shows one.
+package describe
 
 import (
 	"slices"
 	"strconv"
 	"strings"
 
+	"mergelog/model"
 	"mergelog/model/text"
 )
 
@@ -19,9 +21,9 @@ type Role uint8
 
 // The roles.
 const (
-	// Tie relates the merge to another, or to a release.
-	Tie Role = iota
-	// Caution is a tie that a reader must not miss.
+	// Context relates the merge to another, or to a release.
+	Context Role = iota
+	// Caution is context that a reader must not miss.
 	Caution
 	// Byline is in a page's heading already.
 	Byline
@@ -32,42 +34,43 @@ const (
 )
 
 // Facts lists what is known about a row, besides its title and body.
-func (h *Snapshot) Facts(row Row) []Fact {
-	m := &h.Merges[row]
+func Facts(item model.Item) []Fact {
+	m := item.Merge()
 	facts := []Fact{
 		{"author", m.Author, Byline},
-		{"with", strings.Join(m.CoAuthors, ", "), Tie},
+		{"with", strings.Join(m.CoAuthors, ", "), Context},
 		{"merged", m.MergedAt().Format("2006-01-02 15:04") + " into " + m.Into + " as " + m.Hash.Short(), SmallPrint},
 		{"branch", m.Branch, SmallPrint},
 		{"url", m.URL, SmallPrint},
-		{"first release", m.FirstRelease, Tie},
-		{"releases", h.describeReleases(row), Tie},
+		{"first release", m.FirstRelease, Context},
+		{"releases", releases(item), Context},
 		{"milestone", m.Milestone, SmallPrint},
 		{"fixes", strings.Join(m.Fixes, " "), SmallPrint},
 	}
-	if batch := h.BatchOf(row); batch != nil {
-		facts = append(facts, Fact{"batch", h.DescribeBatch(batch, m.Number), Tie})
+	if item.Batch() != nil {
+		facts = append(facts, Fact{"batch", Batch(item, m.Number), Context})
 	}
 	for _, link := range m.Links {
-		role := Tie
-		if link.Relation == RevertedBy || link.Relation == PartlyRevertedBy {
+		role := Context
+		if link.Relation == model.RevertedBy || link.Relation == model.PartlyRevertedBy {
 			role = Caution
 		}
-		facts = append(facts, Fact{link.Relation.String(), h.Describe(m, link), role})
+		facts = append(facts, Fact{link.Relation.String(), Link(item, link), role})
 	}
 	if m.NoteIsApart() {
-		facts = append(facts, Fact{"release note", m.Note, Tie}, Fact{"note from", m.NoteFrom, SmallPrint})
+		facts = append(facts, Fact{"release note", m.Note, Context}, Fact{"note from", m.NoteFrom, SmallPrint})
 	}
-	for _, l := range h.LabelsOf(row) {
+	for _, l := range item.Labels() {
 		facts = append(facts, Fact{"label", l.Mark() + l.Name + ": " + l.Evidence, Evidence})
 	}
 	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" })
 }
 
-// DescribeBatch lists a batch's members, and what else was tested with them.
+// Batch lists the members of an item's batch, and what else was tested with them.
 // It speaks from the view of the member with that number, unless the number is 0.
-func (x *Index) DescribeBatch(b *Batch, number int) string {
-	members := x.MemberNumbers(b)
+func Batch(item model.Item, number int) string {
+	b := item.Batch()
+	members := item.Snapshot.MemberNumbers(b)
 	s := text.Refs(slices.DeleteFunc(slices.Clone(members), func(n int) bool { return n == number }))
 	if s == "" {
 		s = "merged alone"
@@ -83,16 +86,16 @@ func (x *Index) DescribeBatch(b *Batch, number int) string {
 	return s
 }
 
-// Describe names a link's target, with its branch where that differs from m's.
-func (x *Index) Describe(m *Merge, link Link) string {
-	if link.Row == NoRow {
+// Link names a link's target, with its branch where that differs from the item's.
+func Link(from model.Item, link model.Link) string {
+	if link.Row == model.NoRow {
 		return "#" + strconv.Itoa(link.Number) + " (not in this history)"
 	}
-	target := &x.Merges[link.Row]
+	target := from.At(link.Row).Merge()
 	if link.Partial {
 		return target.Ref() + " on " + target.Into + ", in part"
 	}
-	if target.Into != m.Into {
+	if target.Into != from.Merge().Into {
 		return target.Ref() + " on " + target.Into
 	}
 	return target.Ref()
@@ -107,16 +110,16 @@ const (
 )
 
 // Badges are the one-word marks that a merge carries in a list.
-func (m *Merge) Badges() []string {
+func Badges(m *model.Merge) []string {
 	var badges []string
 	if m.ActionRequired {
 		badges = append(badges, ActionBadge)
 	}
 	for relation, badge := range [...]string{
-		CherryPickOf: "cherry-pick", CherryPickedAs: "backported", Reverts: RevertBadge, RevertedBy: RevertedBadge, RelandedBy: "relanded",
-		PartlyReverts: "partial-revert", PartlyRevertedBy: PartlyRevertedBadge,
+		model.CherryPickOf: "cherry-pick", model.CherryPickedAs: "backported", model.Reverts: RevertBadge, model.RevertedBy: RevertedBadge, model.RelandedBy: "relanded",
+		model.PartlyReverts: "partial-revert", model.PartlyRevertedBy: PartlyRevertedBadge,
 	} {
-		if badge != "" && m.Has(Relation(relation)) {
+		if badge != "" && m.Has(model.Relation(relation)) {
 			badges = append(badges, badge)
 		}
 	}

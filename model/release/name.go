@@ -1,9 +1,10 @@
-package model
+package release
 
 import (
 	"slices"
 	"strings"
 
+	"mergelog/model"
 	"mergelog/model/text"
 )
 
@@ -38,13 +39,13 @@ func ParseTag(tag string) (TagName, bool) {
 func (v TagName) IsFinal() bool { return v.Suffix == "" || finalSuffix().MatchString(v.Suffix) }
 
 // IsFinal is false for a pre-release.
-func (t Tag) IsFinal() bool {
+func IsFinal(t model.Tag) bool {
 	version, _ := ParseTag(t.Name)
 	return t.Lettered || version.IsFinal()
 }
 
-// IsKinOf reports whether two tags are releases of the same thing: of the project, or of one part.
-func (t Tag) IsKinOf(other Tag) bool {
+// AreKin reports whether two tags are releases of the same thing: of the project, or of one part.
+func AreKin(t, other model.Tag) bool {
 	if !t.Part || !other.Part {
 		return t.Part == other.Part
 	}
@@ -54,36 +55,14 @@ func (t Tag) IsKinOf(other Tag) bool {
 }
 
 // FinalsFirst returns the tags with the pre-releases last, and otherwise in their order.
-func FinalsFirst(tags []Tag) []Tag {
-	var finals, others []Tag
+func FinalsFirst(tags []model.Tag) []model.Tag {
+	var finals, others []model.Tag
 	for _, tag := range tags {
-		if tag.IsFinal() {
+		if IsFinal(tag) {
 			finals = append(finals, tag)
 		} else {
 			others = append(others, tag)
 		}
 	}
 	return slices.Concat(finals, others)
-}
-
-// FirstContaining returns a function that gives the first of the tags to contain a commit, or the zero Tag.
-func (g *Graph) FirstContaining(tags []Tag) func(CommitID) Tag {
-	// first holds a position in tags, plus one.
-	first := make([]int32, len(g.Commits))
-	var pending []CommitID
-	for i, tag := range tags {
-		for pending = append(pending, g.Find(tag.Commit)); len(pending) > 0; {
-			id := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; id != NoCommit && first[id] == 0 {
-				first[id] = int32(i + 1)
-				pending = append(pending, g.Commits[id].Parents...)
-			}
-		}
-	}
-	return func(id CommitID) Tag {
-		if first[id] == 0 {
-			return Tag{}
-		}
-		return tags[first[id]-1]
-	}
 }

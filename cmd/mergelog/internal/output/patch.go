@@ -1,4 +1,4 @@
-package main
+package output
 
 import (
 	"cmp"
@@ -9,30 +9,32 @@ import (
 	"unicode/utf8"
 
 	"mergelog/model"
+	"mergelog/model/record"
+	"mergelog/model/repository"
 	"mergelog/model/text"
 )
 
-// showDiff writes a merge with a patch that gives exactly its tree, or says where it does not.
-func (a *app) showDiff(ctx context.Context, h *model.Snapshot, row model.Row, change model.Change) error {
+// MergeWithPatch writes a merge with a patch that gives exactly its tree, or says where it does not.
+func (w *Writer) MergeWithPatch(ctx context.Context, repo repository.Repository, item model.Item, change model.Change) error {
 	// git apply would take a diff that the body quotes for part of the patch, unless it is indented.
-	if !a.json {
-		if err := a.printf("%s\n", describe(h, row, change, "    ")); err != nil {
+	if !w.JSON {
+		if err := w.Printf("%s\n", inFull(item, change, "    ")); err != nil {
 			return err
 		}
 	}
 	var inexact []string
 	for files := range slices.Chunk(change.Files, 64) {
-		part, err := a.repo.DiffFiles(ctx, h.Index, &h.Merges[row], files)
+		part, err := repo.DiffFiles(ctx, item.Snapshot.Index, item.Merge(), files)
 		if err != nil {
 			return err
 		}
 		change.Absent = cmp.Or(part.Absent, change.Absent)
 		for i, file := range part.Files {
-			patch, exact, err := a.patchOf(file)
-			if a.json {
+			patch, exact, err := w.patchOf(repo, file)
+			if w.JSON {
 				files[i].Patch = patch
 			} else if err == nil {
-				_, err = a.out.WriteString(patch)
+				_, err = w.WriteString(patch)
 			}
 			if err != nil {
 				return err
@@ -43,32 +45,32 @@ func (a *app) showDiff(ctx context.Context, h *model.Snapshot, row model.Row, ch
 		}
 	}
 	if change.Absent != "" {
-		warn(change.Absent)
+		Warn(change.Absent)
 	}
 	if inexact != nil {
 		advice := ""
-		if change.Absent == "" && isTerminal(os.Stdout) {
+		if change.Absent == "" && IsTerminal(os.Stdout) {
 			advice = "; send it to a file or a pipe to get binary patches"
 		}
-		warn("the patch does not give exactly: " + strings.Join(inexact, ", ") + advice)
+		Warn("the patch does not give exactly: " + strings.Join(inexact, ", ") + advice)
 	}
-	if a.json {
-		return a.writeJSON(newDetailJSON(h, row, change))
+	if w.JSON {
+		return WriteJSON(w, record.NewDetail(item, change))
 	}
 	return nil
 }
 
 // patchOf returns a patch that is safe to write. A file that is not plain text
 // gets a binary patch, unless a person is reading; its lines follow as a comment.
-func (a *app) patchOf(f model.File) (patch string, exact bool, err error) {
-	if f.Omitted == "" && (f.PatchIsText() || a.json && utf8.ValidString(f.Patch)) {
+func (w *Writer) patchOf(repo repository.Repository, f model.File) (patch string, exact bool, err error) {
+	if f.Omitted == "" && (f.PatchIsText() || w.JSON && utf8.ValidString(f.Patch)) {
 		return f.Patch, true, nil
 	}
-	if a.json && f.Omitted != "" {
+	if w.JSON && f.Omitted != "" {
 		return "", false, nil
 	}
-	if a.json || !isTerminal(os.Stdout) {
-		if patch, err = a.repo.BinaryPatch(f); patch != "" || err != nil {
+	if w.JSON || !IsTerminal(os.Stdout) {
+		if patch, err = repo.BinaryPatch(f); patch != "" || err != nil {
 			var readable strings.Builder
 			f.Diff.Write(&readable, "# ")
 			return patch + text.Safe(readable.String()), true, err

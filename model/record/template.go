@@ -1,9 +1,53 @@
-package main
+package record
 
 import (
 	"reflect"
+	"strings"
+	"text/template"
 	"text/template/parse"
 )
+
+// ParseTemplate reads a Go template that will be given Fields. A misspelt field is an error when it runs.
+func ParseTemplate(name, source string, funcs template.FuncMap) (*template.Template, error) {
+	// A template's name is used as a format in its errors.
+	form := template.New(strings.ReplaceAll(name, "%", "")).Option("missingkey=error")
+	form.Funcs(template.FuncMap{orEmpty: batchOrEmpty}).Funcs(funcs)
+	if _, err := form.Parse(source); err != nil {
+		return nil, err
+	}
+	for _, defined := range form.Templates() {
+		guardFields(defined.Root)
+	}
+	return form, nil
+}
+
+// Fields returns a record, or a list of them, as a template takes it: with its fields under their JSON names.
+func Fields[T any](record T) any { return byJSONName(reflect.ValueOf(record)) }
+
+// byJSONName turns structs into maps. Unlike a trip through JSON it keeps the
+// empty fields, so that only a misspelt name is an error, and keeps integers whole.
+func byJSONName(v reflect.Value) any {
+	switch {
+	case v.Kind() == reflect.Pointer && v.IsNil():
+		return nil
+	case v.Kind() == reflect.Pointer:
+		return byJSONName(v.Elem())
+	case v.Kind() == reflect.Slice && v.Type().Elem().Kind() == reflect.Struct:
+		items := make([]any, v.Len())
+		for i := range items {
+			items[i] = byJSONName(v.Index(i))
+		}
+		return items
+	case v.Kind() == reflect.Struct:
+		fields := map[string]any{}
+		for i := range v.NumField() {
+			name, _, _ := strings.Cut(v.Type().Field(i).Tag.Get("json"), ",")
+			fields[name] = byJSONName(v.Field(i))
+		}
+		return fields
+	}
+	return v.Interface()
+}
 
 // For a merge with no batch, {{if .batch}} must be false and {{.batch.id}} empty. No value
 // is both to text/template, so the second is rewritten as {{(orEmpty .batch).id}}.
@@ -12,7 +56,7 @@ const orEmpty = "orEmpty"
 // batchOrEmpty can take any nil for a batch, since no other field of a merge is ever nil.
 func batchOrEmpty(v any) any {
 	if v == nil {
-		return byJSONName(reflect.ValueOf(batchRefJSON{}))
+		return byJSONName(reflect.ValueOf(BatchRef{}))
 	}
 	return v
 }

@@ -1,4 +1,4 @@
-package main
+package workspace
 
 import (
 	"crypto/sha256"
@@ -6,11 +6,9 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"path/filepath"
-	"runtime"
-	"syscall"
+	"time"
 
 	"mergelog/model"
 )
@@ -30,20 +28,9 @@ type visitedTip struct {
 	Commit string `json:"commit"`
 }
 
-func userStateDir() (string, error) {
-	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
-		return os.UserConfigDir()
-	}
-	home, err := os.UserHomeDir()
-	if err != nil {
-		return "", err
-	}
-	return filepath.Join(home, ".local", "state"), nil
-}
-
 // visitPath is empty for the demo, and where there is no home directory.
-func (a *app) visitPath() string {
-	dir, identity := userDir("XDG_STATE_HOME", userStateDir), a.repo.Identity()
+func (c *Checkout) visitPath() string {
+	dir, identity := stateHome.path(), c.repo.Identity()
 	if dir == "" || identity == "" {
 		return ""
 	}
@@ -51,11 +38,11 @@ func (a *app) visitPath() string {
 	return filepath.Join(dir, fmt.Sprintf("visit-%x.json", sum[:12]))
 }
 
-// lastVisit is nil if there has been none.
-func (a *app) lastVisit() (*model.Visit, error) {
-	path := a.visitPath()
+// readVisit returns nil if there has been none.
+func (c *Checkout) readVisit() (*model.Visit, error) {
+	path := c.visitPath()
 	data, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR) {
+	if isAbsent(err) {
 		return nil, nil
 	} else if err != nil {
 		return nil, fmt.Errorf("the mark for is:new cannot be read: %w", err)
@@ -85,13 +72,25 @@ func parseVisit(data []byte) (*model.Visit, error) {
 	return visit, nil
 }
 
+// MarkSeen implements repository.History.
+func (c *Checkout) MarkSeen(h *model.Snapshot) error {
+	_, unread := c.lastVisit()
+	if err := c.saveVisit(h.Visit(time.Now().Unix())); err != nil {
+		return fmt.Errorf("the mark for is:new was not saved: %w", err)
+	}
+	if unread != nil {
+		return errors.New("the mark for is:new could not be read, and has been set anew")
+	}
+	return nil
+}
+
 // saveVisit replaces the file in one step, since another instance may be reading it.
-func (a *app) saveVisit(visit *model.Visit) error {
-	path := a.visitPath()
+func (c *Checkout) saveVisit(visit *model.Visit) error {
+	path := c.visitPath()
 	if path == "" {
 		return nil
 	}
-	file := visitFile{Format: visitFormat, Repository: a.repo.Identity(), Closed: visit.Closed}
+	file := visitFile{Format: visitFormat, Repository: c.repo.Identity(), Closed: visit.Closed}
 	for _, tip := range visit.Tips {
 		file.Tips = append(file.Tips, visitedTip{tip.Branch, tip.Commit.String()})
 	}

@@ -1,0 +1,115 @@
+package output
+
+import (
+	"fmt"
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/body"
+	"mergelog/model/describe"
+	"mergelog/model/query"
+	"mergelog/model/record"
+	"mergelog/model/text"
+)
+
+// Merges writes each item on a line.
+func (w *Writer) Merges(items []model.Item) error {
+	return writeEach(w, items, record.NewMerge, summary)
+}
+
+// Batches writes the batch of each item on a line.
+func (w *Writer) Batches(items []model.Item) error {
+	return writeEach(w, items, record.NewBatch, func(item model.Item) string {
+		newest := item.At(item.Batch().Members[0])
+		return newest.Merge().Date() + "  " + describe.Batch(item, 0)
+	})
+}
+
+// Tallies writes each name with its count.
+func (w *Writer) Tallies(tallies []query.Tally) error {
+	type tally struct {
+		Name  string `json:"name"`
+		Count int    `json:"count"`
+	}
+	return writeEach(w, tallies,
+		func(t query.Tally) tally { return tally(t) },
+		func(t query.Tally) string { return fmt.Sprintf("%6d  %s", t.Count, text.Line(t.Name)) })
+}
+
+// writeEach writes values as records or as lines. The lines must be safe to show already.
+func writeEach[T, Record any](w *Writer, values []T, asRecord func(T) Record, asLine func(T) string) (err error) {
+	for _, value := range values {
+		if w.JSON {
+			err = WriteJSON(w, asRecord(value))
+		} else {
+			_, err = w.WriteString(asLine(value) + "\n")
+		}
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// Merge writes one merge in full.
+func (w *Writer) Merge(item model.Item, change model.Change) error {
+	if change.Absent != "" {
+		Warn(change.Absent)
+	}
+	if w.JSON {
+		return WriteJSON(w, record.NewDetail(item, change))
+	}
+	return w.Printf("%s", inFull(item, change, ""))
+}
+
+// summary is a merge on one line: number, date, title, author, labels and links.
+func summary(item model.Item) string {
+	m := item.Merge()
+	line := m.Ref() + strings.Repeat(" ", max(0, 6-len(m.Ref()))) + "  " + m.Date() + "  " + m.Title
+	if m.Author != "" {
+		line += "  (" + m.Author + ")"
+	}
+	var marks []string
+	for _, l := range item.Labels() {
+		marks = append(marks, l.Mark()+l.Name)
+	}
+	marks = append(marks, describe.Badges(m)...)
+	if len(marks) > 0 {
+		line += "  [" + strings.Join(marks, ", ") + "]"
+	}
+	return text.Line(line)
+}
+
+// inFull puts indent before each line of the body.
+func inFull(item model.Item, change model.Change, indent string) string {
+	h, m := item.Snapshot, item.Merge()
+	var out strings.Builder
+	line := func(s string) { out.WriteString(text.Line(s) + "\n") }
+	line(m.Ref() + " " + m.Title)
+	line("")
+	for _, fact := range describe.Facts(item) {
+		line(fmt.Sprintf("%-16s %s", fact.Name, fact.Value))
+	}
+	if cleaned := body.Clean(m.Body); cleaned != "" {
+		out.WriteString("\n" + indent + strings.ReplaceAll(cleaned, "\n", "\n"+indent) + "\n")
+	}
+	if standIns := h.StandIns(m); standIns != nil {
+		out.WriteString("\nNo body is recorded; these are its commit messages.\n")
+		for _, c := range standIns {
+			out.WriteString("\n    " + strings.ReplaceAll(strings.TrimSpace(c.Message), "\n", "\n    ") + "\n")
+		}
+	}
+	out.WriteString("\n" + text.Count(len(m.Commits), "commit") + "\n")
+	for _, id := range m.Commits {
+		c := &h.Graph.Commits[id]
+		line("  " + c.Hash.Short() + "  " + c.Subject() + "  (" + h.AuthorOf(c) + ")")
+	}
+	files := change.Entries()
+	if files != nil || change.Absent == "" {
+		out.WriteString("\n" + text.Count(len(files), "file") + "\n")
+	}
+	for _, file := range files {
+		line(strings.TrimSuffix("  "+file.Letter()+"  "+file.Name()+"  ("+strings.Join(file.Remarks(), ", ")+")", "  ()"))
+	}
+	return out.String()
+}

@@ -1,0 +1,89 @@
+// Package workspace opens checkouts for the commands and the browser. A Checkout
+// owns one repository, with its settings, cache, sync store and mark for is:new.
+package workspace
+
+import (
+	"context"
+	"sync"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/demo"
+	"mergelog/model"
+	"mergelog/model/config"
+	"mergelog/model/query"
+	"mergelog/model/repository"
+)
+
+// Checkout is an open repository. Its methods may be called concurrently.
+type Checkout struct {
+	repo     *gitsrc.Repo
+	settings config.Settings
+	// cacheDir is empty where no cache is used.
+	cacheDir string
+	engine   query.Engine
+	// lastVisit is read once, so that what is new stays so until the browser closes.
+	lastVisit func() (*model.Visit, error)
+}
+
+var _ repository.Repository = (*Checkout)(nil)
+
+// Options apply to every checkout of a run.
+type Options struct {
+	Settings config.Settings
+	NoCache  bool
+}
+
+// Open opens the repository that git would use if it were started in dir.
+func Open(dir string, opts Options) (*Checkout, error) {
+	repo, err := gitsrc.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	return newCheckout(repo, opts), nil
+}
+
+// OpenDemo opens the invented history.
+func OpenDemo(opts Options) (*Checkout, error) {
+	storage, err := demo.Build()
+	if err != nil {
+		return nil, err
+	}
+	opts.Settings.URL = demo.URL
+	return newCheckout(gitsrc.FromStorage(demo.Name, storage), opts), nil
+}
+
+func newCheckout(repo *gitsrc.Repo, opts Options) *Checkout {
+	c := &Checkout{repo: repo, settings: opts.Settings}
+	if !opts.NoCache {
+		c.cacheDir = cacheHome.path()
+	}
+	c.lastVisit = sync.OnceValues(c.readVisit)
+	return c
+}
+
+// Load implements repository.History.
+func (c *Checkout) Load(ctx context.Context, request repository.Load) (*model.Snapshot, error) {
+	// A mark that cannot be read is an error only for a search that needs it.
+	visit, _ := c.lastVisit()
+	view := model.View{NoInfer: request.NoInfer, LastVisit: visit}
+	publish := request.Publish
+	if publish != nil {
+		request.Publish = func(h *model.Snapshot) { publish(h.WithView(view)) }
+	}
+	h, err := c.load(ctx, request)
+	if err != nil {
+		return nil, err
+	}
+	return h.WithView(view), nil
+}
+
+// Search implements repository.History.
+func (c *Checkout) Search(ctx context.Context, h *model.Snapshot, request query.Request) (query.Result, error) {
+	if _, err := c.lastVisit(); err != nil && request.Needs().Has(query.NeedsVisit) {
+		return query.Result{Snapshot: h}, err
+	}
+	return c.engine.Search(ctx, h, c.contents(), request)
+}
+
+// PrepareSearch implements repository.History.
+func (c *Checkout) PrepareSearch(h *model.Snapshot) { c.engine.Prepare(h) }

@@ -1,0 +1,79 @@
+package workspace
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"runtime"
+	"syscall"
+
+	"mergelog/gitsrc"
+	"mergelog/model/config"
+)
+
+// userDir is a kind of directory in which a user's programs keep their files.
+type userDir struct {
+	// variable is honoured on every system, as command-line tools tend to.
+	variable string
+	// underHome is the directory on Linux and its kin, and native finds it on macOS and Windows.
+	underHome string
+	native    func() (string, error)
+}
+
+var (
+	configHome = userDir{"XDG_CONFIG_HOME", ".config", os.UserConfigDir}
+	cacheHome  = userDir{"XDG_CACHE_HOME", ".cache", os.UserCacheDir}
+	dataHome   = userDir{"XDG_DATA_HOME", ".local/share", os.UserConfigDir}
+	stateHome  = userDir{"XDG_STATE_HOME", ".local/state", os.UserConfigDir}
+)
+
+// path returns mergelog's folder in the directory, or "" for a user without a home.
+func (d userDir) path() string {
+	// The XDG specification says to ignore a relative value.
+	if base := os.Getenv(d.variable); filepath.IsAbs(base) {
+		return filepath.Join(base, "mergelog")
+	}
+	find, under := os.UserHomeDir, d.underHome
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		find, under = d.native, ""
+	}
+	base, err := find()
+	if err != nil {
+		return ""
+	}
+	return filepath.Join(base, under, "mergelog")
+}
+
+// isAbsent reports whether a file could not be read because it is not there.
+func isAbsent(err error) bool {
+	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
+}
+
+// ReadSettings reads the user's own settings file, if there is one.
+func ReadSettings() (config.Settings, error) {
+	dir := configHome.path()
+	if dir == "" {
+		return config.Settings{}, nil
+	}
+	file := filepath.Join(dir, "config.yaml")
+	data, err := os.ReadFile(file)
+	if isAbsent(err) {
+		return config.Settings{}, nil
+	}
+	if err != nil {
+		return config.Settings{}, err
+	}
+	return config.ParseSettings(file, data)
+}
+
+// ClearCache removes every repository's cache, and says where that was and how many bytes it took.
+func ClearCache() (dir string, freed int64, err error) {
+	dir = cacheHome.path()
+	freed, err = gitsrc.ClearCache(dir)
+	if err != nil {
+		return dir, freed, fmt.Errorf("clear the cache: %w; remove %s by hand", err, dir)
+	}
+	return dir, freed, nil
+}

@@ -1,0 +1,90 @@
+package workspace
+
+import (
+	"context"
+
+	"mergelog/gitsrc"
+	"mergelog/model"
+	"mergelog/model/query"
+	"mergelog/model/repository"
+)
+
+// This file hands a checkout's work on to the packages that read git.
+
+func (c *Checkout) load(ctx context.Context, request repository.Load) (*model.Snapshot, error) {
+	return c.repo.Load(ctx, gitsrc.Options{
+		Range:    request.Range,
+		Rules:    c.settings.Rules,
+		CacheDir: c.cacheDir,
+		NoText:   !request.Needs.Has(query.NeedsText),
+		NoPaths:  !request.Needs.Has(query.NeedsPaths),
+		Pulls:    c.pulls(),
+		Publish:  request.Publish,
+		Progress: request.Progress,
+	})
+}
+
+func (c *Checkout) contents() query.Contents { return c.repo }
+
+// CacheSize is the size in bytes of the cached index, or 0 where a load would start from nothing.
+func (c *Checkout) CacheSize() int64 { return c.repo.CacheSize(c.cacheDir) }
+
+// Check implements repository.History.
+func (c *Checkout) Check(span string) error {
+	return c.repo.Check(gitsrc.Options{Range: span, Rules: c.settings.Rules})
+}
+
+// Refs implements repository.History.
+func (c *Checkout) Refs() ([]string, error) {
+	return c.repo.RankedRefs(c.settings.Rules)
+}
+
+// Resolve implements repository.History.
+func (c *Checkout) Resolve(revision string) (model.Hash, error) {
+	return c.repo.Resolve(revision)
+}
+
+// Change implements repository.Files.
+func (c *Checkout) Change(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error) {
+	return c.repo.List(ctx, x, m, partial)
+}
+
+// DiffFiles implements repository.Files.
+func (c *Checkout) DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File) (model.Change, error) {
+	return c.repo.DiffFiles(ctx, x, m, files)
+}
+
+// Content implements repository.Files.
+func (c *Checkout) Content(v model.Version) (string, error) {
+	return c.repo.Content(v)
+}
+
+// BinaryPatch implements repository.Files.
+func (c *Checkout) BinaryPatch(f model.File) (string, error) {
+	return c.repo.BinaryPatch(f)
+}
+
+// Blame implements repository.Files.
+func (c *Checkout) Blame(ctx context.Context, line *model.Mainline, path string, only ...int) (*model.Blame, error) {
+	return c.repo.Blame(ctx, line, path, only...)
+}
+
+// Trace implements repository.Files.
+func (c *Checkout) Trace(ctx context.Context, line *model.Mainline, input, dir string) (*model.Trace, error) {
+	return c.repo.Trace(ctx, line, input, dir)
+}
+
+// FromRoot implements repository.Files.
+func (c *Checkout) FromRoot(dir, file string) (string, error) {
+	return c.repo.FromRoot(dir, file)
+}
+
+// WorkTree implements repository.Programs.
+func (c *Checkout) WorkTree() string {
+	return c.repo.WorkTree()
+}
+
+// Pager implements repository.Programs.
+func (c *Checkout) Pager() string {
+	return c.repo.Pager()
+}

@@ -1,0 +1,38 @@
+package model
+
+// Holds reports whether a commit is tip or one of its ancestors. For one question it is far quicker than Ancestors.
+func (g *Graph) Holds(tip, commit CommitID) bool {
+	seen := map[CommitID]bool{}
+	for pending := []CommitID{tip}; len(pending) > 0 && commit != NoCommit; pending = pending[1:] {
+		switch id := pending[0]; {
+		case id < commit || seen[id]:
+		case id == commit || g.Commits[id].Spine:
+			return true
+		default:
+			seen[id], pending = true, append(pending, g.Commits[id].Parents...)
+		}
+	}
+	return false
+}
+
+// FirstContaining returns a function that gives the first of the tags to contain a commit, or the zero Tag.
+func (g *Graph) FirstContaining(tags []Tag) func(CommitID) Tag {
+	// first holds a position in tags, plus one.
+	first := make([]int32, len(g.Commits))
+	var pending []CommitID
+	for i, tag := range tags {
+		for pending = append(pending, g.Find(tag.Commit)); len(pending) > 0; {
+			id := pending[len(pending)-1]
+			if pending = pending[:len(pending)-1]; id != NoCommit && first[id] == 0 {
+				first[id] = int32(i + 1)
+				pending = append(pending, g.Commits[id].Parents...)
+			}
+		}
+	}
+	return func(id CommitID) Tag {
+		if first[id] == 0 {
+			return Tag{}
+		}
+		return tags[first[id]-1]
+	}
+}

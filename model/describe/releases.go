@@ -1,0 +1,53 @@
+package describe
+
+import (
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/release"
+)
+
+// releases says where a change has shipped, and how it stands on the live release
+// branches. It is empty where that is no more than the merge's first release.
+func releases(item model.Item) string {
+	h, row := item.Snapshot, item.Row
+	if h.Partial {
+		return ""
+	}
+	s := release.ShippingOf(h)
+	by := func(name string, other model.Row) string {
+		if other == row {
+			return name
+		}
+		return name + " (" + h.Merges[other].Ref() + ")"
+	}
+	var shipped, waiting, undone, missing, clauses []string
+	for _, shipment := range s.Shipments(row) {
+		shipped = append(shipped, by(shipment.Tag.Name, shipment.By))
+	}
+	for _, b := range s.Branches() {
+		if !b.Live {
+			continue
+		}
+		switch p := s.PresenceIn(b.Held(), row); {
+		case p.Standing == release.Missing:
+			missing = append(missing, b.Name)
+		case p.Standing == release.Undone:
+			undone = append(undone, by(b.Name, p.By))
+		case s.ReleaseOn(b, p.By) == "":
+			waiting = append(waiting, by(b.Name, p.By))
+		}
+	}
+	if shipped == nil && (undone != nil || missing != nil) && waiting == nil {
+		shipped = []string{"none"}
+	}
+	for i, names := range [][]string{shipped, waiting, undone, missing} {
+		if names != nil {
+			clauses = append(clauses, []string{"", "unreleased on ", "reverted on ", "not on "}[i]+strings.Join(names, ", "))
+		}
+	}
+	if all := strings.Join(clauses, "; "); all != h.Merges[row].FirstRelease {
+		return all
+	}
+	return ""
+}

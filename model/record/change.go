@@ -1,0 +1,49 @@
+package record
+
+import "mergelog/model"
+
+// File is a file that a merge changed.
+type File struct {
+	Path        string       `json:"path"`
+	Status      model.Status `json:"status"`
+	Patch       string       `json:"patch,omitempty"`
+	RenamedFrom string       `json:"renamed_from,omitempty"`
+	RenamedTo   string       `json:"renamed_to,omitempty"`
+}
+
+// Commit is a commit that a merge brought in.
+type Commit struct {
+	Hash    string `json:"hash"`
+	Author  string `json:"author"`
+	Subject string `json:"subject"`
+}
+
+// Lines are some lines of a file, with the merge that last changed them.
+type Lines struct {
+	Path  string `json:"path"`
+	Start int    `json:"start"`
+	End   int    `json:"end"`
+	Merge *Merge `json:"merge,omitempty"`
+}
+
+// NewLines takes the zero Item where the merge is not known.
+func NewLines(path string, lines model.LineRange, by model.Item) Lines {
+	r := Lines{Path: path, Start: lines.Start, End: lines.Start + lines.Count - 1}
+	if !by.IsZero() {
+		r.Merge = new(NewMerge(by))
+	}
+	return r
+}
+
+// NewDetail returns the record of an item with its files and commits.
+func NewDetail(item model.Item, change model.Change) Merge {
+	r := NewMerge(item)
+	for _, file := range change.Files {
+		r.Files = append(r.Files, File{file.Path, file.Status, file.Patch, file.RenamedFrom, file.RenamedTo})
+	}
+	for _, id := range item.Merge().Commits {
+		c := &item.Snapshot.Graph.Commits[id]
+		r.Commits = append(r.Commits, Commit{c.Hash.String(), item.Snapshot.AuthorOf(c), c.Subject()})
+	}
+	return r
+}

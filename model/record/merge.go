@@ -1,0 +1,139 @@
+// Package record holds the forms in which scripts and templates get a merge.
+// Their JSON names are a promise: add a field, but never change or remove one.
+package record
+
+import (
+	"time"
+
+	"mergelog/model"
+	"mergelog/model/release"
+)
+
+// Merge is one merge. Files and Commits are set only where one merge is shown in full.
+type Merge struct {
+	ID               string    `json:"id"`
+	Hash             string    `json:"hash"`
+	Number           int       `json:"number,omitempty"`
+	Title            string    `json:"title"`
+	Author           string    `json:"author"`
+	MergedAt         string    `json:"merged_at"`
+	URL              string    `json:"url,omitempty"`
+	Body             string    `json:"body,omitempty"`
+	Batch            *BatchRef `json:"batch,omitempty"`
+	Labels           []Label   `json:"labels,omitempty"`
+	ReleaseNote      string    `json:"release_note,omitempty"`
+	ActionRequired   bool      `json:"action_required,omitempty"`
+	Fixes            []string  `json:"fixes,omitempty"`
+	FirstRelease     string    `json:"first_release,omitempty"`
+	Releases         []string  `json:"releases,omitempty"`
+	CherryPickOf     []Link    `json:"cherry_pick_of,omitempty"`
+	CherryPicks      []Link    `json:"cherry_picks,omitempty"`
+	Reverts          []Link    `json:"reverts,omitempty"`
+	RevertedBy       []Link    `json:"reverted_by,omitempty"`
+	RelandedBy       []Link    `json:"relanded_by,omitempty"`
+	PartlyReverts    []Link    `json:"partly_reverts,omitempty"`
+	PartlyRevertedBy []Link    `json:"partly_reverted_by,omitempty"`
+	MergedVia        []Link    `json:"merged_via,omitempty"`
+	BroughtIn        []Link    `json:"brought_in,omitempty"`
+	CoAuthors        []string  `json:"co_authors,omitempty"`
+	Milestone        string    `json:"milestone,omitempty"`
+	Files            []File    `json:"files,omitempty"`
+	Commits          []Commit  `json:"commits,omitempty"`
+}
+
+// BatchRef names the batch that a merge was tested in.
+type BatchRef struct {
+	ID       string `json:"id"`
+	PRs      []int  `json:"prs"`
+	Inferred bool   `json:"inferred"`
+}
+
+// Batch is a batch with those of its pull requests that merged.
+type Batch struct {
+	*BatchRef
+	Members  []int  `json:"members"`
+	MergedAt string `json:"merged_at"`
+}
+
+// Label is a label, and why the merge has it.
+type Label struct {
+	Name     string `json:"name"`
+	Source   string `json:"source"`
+	Evidence string `json:"evidence"`
+}
+
+// Link points at another merge. It has only a number where that merge is not in the history.
+type Link struct {
+	Number  int    `json:"number,omitempty"`
+	ID      string `json:"id,omitempty"`
+	Branch  string `json:"branch,omitempty"`
+	Partial bool   `json:"partial,omitempty"`
+}
+
+// NewMerge returns the record of an item.
+func NewMerge(item model.Item) Merge {
+	m := item.Merge()
+	r := Merge{
+		ID:               m.ID(),
+		Hash:             m.Hash.String(),
+		Number:           m.Number,
+		Title:            m.Title,
+		Author:           m.Author,
+		MergedAt:         mergedAt(m),
+		URL:              m.URL,
+		Body:             m.Body,
+		Batch:            newBatchRef(item),
+		ReleaseNote:      m.Note,
+		ActionRequired:   m.ActionRequired,
+		Fixes:            m.Fixes,
+		FirstRelease:     m.FirstRelease,
+		CherryPickOf:     links(item, model.CherryPickOf),
+		CherryPicks:      links(item, model.CherryPickedAs),
+		Reverts:          links(item, model.Reverts),
+		RevertedBy:       links(item, model.RevertedBy),
+		RelandedBy:       links(item, model.RelandedBy),
+		PartlyReverts:    links(item, model.PartlyReverts),
+		PartlyRevertedBy: links(item, model.PartlyRevertedBy),
+		MergedVia:        links(item, model.MergedVia),
+		BroughtIn:        links(item, model.BroughtIn),
+		CoAuthors:        m.CoAuthors,
+		Milestone:        m.Milestone,
+	}
+	for _, shipment := range release.ShippingOf(item.Snapshot).Shipments(item.Row) {
+		r.Releases = append(r.Releases, shipment.Tag.Name)
+	}
+	for _, l := range item.Labels() {
+		r.Labels = append(r.Labels, Label{l.Name, l.Source.String(), l.Evidence})
+	}
+	return r
+}
+
+// NewBatch returns the record of an item's batch.
+func NewBatch(item model.Item) Batch {
+	b := item.Batch()
+	return Batch{newBatchRef(item), item.Snapshot.MemberNumbers(b), mergedAt(item.At(b.Members[0]).Merge())}
+}
+
+func mergedAt(m *model.Merge) string { return m.MergedAt().Format(time.RFC3339) }
+
+func newBatchRef(item model.Item) *BatchRef {
+	b := item.Batch()
+	if b == nil {
+		return nil
+	}
+	return &BatchRef{item.Snapshot.BatchID(b), b.Listed, b.Inferred}
+}
+
+func links(from model.Item, r model.Relation) (found []Link) {
+	for _, link := range from.Merge().Links {
+		switch {
+		case link.Relation != r:
+		case link.Row == model.NoRow:
+			found = append(found, Link{Number: link.Number})
+		default:
+			target := from.At(link.Row).Merge()
+			found = append(found, Link{link.Number, target.ID(), target.Into, link.Partial})
+		}
+	}
+	return found
+}

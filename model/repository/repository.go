@@ -1,0 +1,76 @@
+// Package repository says what the commands and the browser may ask of a checkout.
+// It holds no I/O: gitsrc/workspace has the implementation.
+package repository
+
+import (
+	"context"
+
+	"mergelog/model"
+	"mergelog/model/query"
+)
+
+// Repository is an open checkout. Its methods may be called concurrently. Most
+// of them read from disk, so the browser calls them only from jobs.
+type Repository interface {
+	History
+	Files
+	Programs
+	Forge
+}
+
+// History loads and searches a repository's merges.
+type History interface {
+	// Load reads the repository as it is now, and returns the complete snapshot.
+	Load(ctx context.Context, request Load) (*model.Snapshot, error)
+	// Check returns the error, if any, with which loading a range would fail at its start.
+	Check(span string) error
+	// Search finds the matches in one of this repository's snapshots.
+	Search(ctx context.Context, h *model.Snapshot, request query.Request) (query.Result, error)
+	// PrepareSearch does ahead of time the work that the first search for a word would do.
+	PrepareSearch(h *model.Snapshot)
+	// Refs names the branches and tags, in the order in which to offer them.
+	Refs() ([]string, error)
+	// Resolve returns the commit that a revision names.
+	Resolve(revision string) (model.Hash, error)
+	// MarkSeen sets the mark for is:new. The error is a warning to pass on.
+	MarkSeen(h *model.Snapshot) error
+}
+
+// Load says what to load, and whom to tell along the way.
+type Load struct {
+	// Range is a revision or A..B; empty means HEAD.
+	Range string
+	// Needs are what will be looked at. The rest may be left out of the snapshot.
+	Needs   query.Needs
+	NoInfer bool
+	// Publish, if set, receives each snapshot, the last one too.
+	Publish func(*model.Snapshot)
+	// Progress, if set, is called many times a second.
+	Progress func(model.Progress)
+}
+
+// Files reads what merges did to files.
+type Files interface {
+	// Change lists a merge's files, and hands partial, if that is set, what it has along the way.
+	Change(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error)
+	// DiffFiles compares some of the files that Change has listed.
+	DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File) (model.Change, error)
+	// Content returns one version of a file.
+	Content(v model.Version) (string, error)
+	// BinaryPatch returns a patch that gives the file's exact bytes, or "" if there can be none.
+	BinaryPatch(f model.File) (string, error)
+	// Blame finds the merge behind each line of a file, or only behind the given lines.
+	Blame(ctx context.Context, line *model.Mainline, path string, only ...int) (*model.Blame, error)
+	// Trace blames the frames of a stack trace, whose relative paths start at dir.
+	Trace(ctx context.Context, line *model.Mainline, input, dir string) (*model.Trace, error)
+	// FromRoot turns a path, as a user in dir gives it, into one from the repository's root.
+	FromRoot(dir, file string) (string, error)
+}
+
+// Programs is what a pager or an editor needs to know.
+type Programs interface {
+	// WorkTree is the directory that is checked out, or "" if there is none.
+	WorkTree() string
+	// Pager is the command that git pages a diff with, or "".
+	Pager() string
+}

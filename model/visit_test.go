@@ -1,0 +1,55 @@
+package model_test
+
+import (
+	"slices"
+	"testing"
+
+	"mergelog/model"
+	"mergelog/model/internal/story"
+)
+
+func TestWhatIsNewGoesByCommitsAndOnlyThenByTheClock(t *testing.T) {
+	s := story.New()
+	fork := s.Merge(1, "wren/a", "Seen")
+	s.Merge(2, "wren/b", "Seen too")
+	// The next merges are dated before this visit, as if they were fetched after it.
+	closed := s.Now.AddDate(0, 0, 1)
+	visit := s.Snapshot().Visit(closed.Unix())
+	s.Merge(3, "wren/c", "Fetched late")
+	s.BranchAt(fork, "release-1.0", func() {
+		s.Merge(4, "wren/d", "Old, on a branch not seen before")
+		s.Now = closed
+		s.Merge(5, "wren/e", "New there")
+	})
+	newNumbers := func() (numbers []int) {
+		h := s.Snapshot()
+		h.LastVisit = visit
+		for row, m := range h.Merges {
+			if h.IsNew()(model.Row(row)) {
+				numbers = append(numbers, m.Number)
+			}
+		}
+		return numbers
+	}
+	if got := newNumbers(); !slices.Equal(got, []int{5, 3}) {
+		t.Errorf("got %v", got)
+	}
+	visit.Tips[0].Commit = model.Hash{1}
+	if got := newNumbers(); !slices.Equal(got, []int{5}) {
+		t.Errorf("after the branch was rewritten, got %v", got)
+	}
+}
+
+func TestTheFirstMergeOfABranchIsNewHoweverLateItIsFetched(t *testing.T) {
+	s := story.New()
+	fork := s.Merge(1, "wren/a", "Seen")
+	s.Branch("origin/release-1.0", func() {})
+	visit := s.Snapshot().Visit(s.Now.AddDate(0, 0, 1).Unix())
+	s.Build.Lines = nil
+	s.BranchAt(fork, "release-1.0", func() { s.Merge(2, "wren/b", "Fetched late") })
+	h := s.Snapshot()
+	h.LastVisit = visit
+	if isNew := h.IsNew(); !isNew(h.Numbered(2)[0]) || isNew(h.Numbered(1)[0]) {
+		t.Errorf("only #2 is new since %+v", visit)
+	}
+}
