@@ -6,17 +6,16 @@ import (
 	"slices"
 	"strings"
 
-	"mergelog/model/text"
-
 	"mergelog/model"
 	"mergelog/model/internal/dialect"
 	"mergelog/model/internal/parallel"
 	"mergelog/model/internal/people"
+	"mergelog/model/text"
 )
 
 var (
 	gitHubNoReply = text.Pattern(`(?i)^(?:\d+\+)?([^@]+)@users\.noreply\.github\.com$`)
-	// noReply holds each other forge's private addresses. A login on one forge is a stranger's on the next.
+	// noReply matches the other forges' private addresses. Only the remote's forge counts, because the same login elsewhere may be a stranger's.
 	noReply = map[dialect.Forge]*regexp.Regexp{
 		dialect.GitLab: regexp.MustCompile(`(?i)^(?:\d+-)?([^@]+)@users\.noreply\.gitlab\.`),
 		dialect.Gitea:  regexp.MustCompile(`(?i)^(?:\d+\+)?([^@]+)@noreply\.`),
@@ -62,33 +61,42 @@ func (b *builder) nameAuthors(directory *people.Directory) {
 	directory.Learn(sightings, b.home())
 	parallel.Each(len(sightings), func(i int) {
 		d, author := oldestFirst(i), directory.Author(sightings[i])
-		if d.Author, d.ByLogin = cmp.Or(author.Login, author.Name), author.Login != ""; d.ByLogin {
-			d.FullName = author.Name
-		}
-		d.ByBot = people.IsBot(author.Login) || people.IsBot(author.Name)
+		d.setAuthor(author)
+		d.openedByBot = people.IsBot(author.Login) || people.IsBot(author.Name)
+		d.ByBot = d.openedByBot
 		d.CoAuthors = b.coAuthors(d, author, directory)
-		if d.ByBot && d.Has(model.CherryPickOf) {
-			// Its source may be out of this history, and its commits still have their author.
-			if writer := directory.Identify(sightings[i].Writer); writer.Name != "" && !people.IsBot(writer.Name) {
-				d.Author, d.ByLogin, d.FullName, d.ByBot = cmp.Or(writer.Login, writer.Name), writer.Login != "", writer.Name, false
+		if d.openedByBot && d.Has(model.CherryPickOf) {
+			// The source may be outside this history, but the copied commits still name their writer.
+			writer := directory.Identify(sightings[i].Writer)
+			if writer.Name != "" && !people.IsBot(writer.Name) {
+				d.setAuthor(writer)
+				d.FullName, d.ByBot = writer.Name, false
 			}
 		}
-		d.opener = author
 	})
 	for _, d := range slices.Backward(b.drafts) {
-		if sources := b.targets(d, model.CherryPickOf); sources != nil && (people.IsBot(d.opener.Login) || people.IsBot(d.opener.Name)) {
+		if sources := b.targets(d, model.CherryPickOf); sources != nil && d.openedByBot {
 			credit(d.Merge, sources[0].Merge)
 		}
 	}
 }
 
-// credit gives a robot's backport to the author of its source.
-func credit(backport, source *model.Merge) {
-	backport.Author, backport.ByLogin, backport.FullName, backport.ByBot = source.Author, source.ByLogin, source.FullName, source.ByBot
-	backport.CoAuthors = slices.DeleteFunc(slices.Clone(backport.CoAuthors), func(name string) bool { return name == source.FullName || name == source.Author })
+func (d *draft) setAuthor(who people.Identity) {
+	d.Author, d.ByLogin = cmp.Or(who.Login, who.Name), who.Login != ""
+	if d.ByLogin {
+		d.FullName = who.Name
+	}
 }
 
-// sight finds who wrote most of a row's own commits. Of equals, the first to write began the work.
+// credit gives a robot's backport to the author of its source.
+func credit(backport, source *model.Merge) {
+	backport.Author, backport.FullName = source.Author, source.FullName
+	backport.ByLogin, backport.ByBot = source.ByLogin, source.ByBot
+	isAuthor := func(name string) bool { return name == source.FullName || name == source.Author }
+	backport.CoAuthors = slices.DeleteFunc(slices.Clone(backport.CoAuthors), isAuthor)
+}
+
+// sight finds the login that a row came from, and who wrote most of its own commits. A tie goes to whoever wrote first.
 func (b *builder) sight(d *draft, directory *people.Directory) people.Sighting {
 	s := people.Sighting{Login: d.pr.Login, Opened: d.pr.Opened, Writer: signature(&b.commits[d.Commit]), Carried: true}
 	if d.pull != nil && d.pull.Login != "" {
@@ -121,25 +129,26 @@ func (b *builder) sight(d *draft, directory *people.Directory) people.Sighting {
 		}
 		return s
 	}
-	if first := b.owner[own[0]]; len(writers) > 1 && d.Number != 0 && !d.Shared && first != d.row && first != model.NoRow && b.merges[first].Number != 0 {
-		// It only carried in several people's pull requests, as the merge of a develop branch does.
+	// A merge that only collects several people's pull requests, as that of a develop branch does, has no writer of its own.
+	inner := b.owner[own[0]]
+	onlyCollects := inner != d.row && inner != model.NoRow && b.merges[inner].Number != 0
+	if onlyCollects && len(writers) > 1 && d.Number != 0 && !d.Shared {
 		return s
 	}
 	s.Writer = slices.MaxFunc(writers, func(x, y writer) int { return x.commits - y.commits }).Signature
 	s.Alone = len(writers) == 1
 	// A merge republished on one parent has the merger as its author.
 	republished := own[0] == d.Commit && d.pr.Login != "" && d.pull == nil
-	s.Carried = republished || d.Has(model.CherryPickOf) || d.OnReleaseBranch
-	if d.Number == 0 {
-		s.Carried = s.Carried || d.Kind == model.Direct
-	}
+	pushedDirectly := d.Number == 0 && d.Kind == model.Direct
+	s.Carried = republished || pushedDirectly || d.Has(model.CherryPickOf) || d.OnReleaseBranch
 	return s
 }
 
 // maxWriters bounds the search for the main writer of a merge that brings in a whole project.
 const maxWriters = 32
 
-// ownCommits returns a row's commits without the merges, nor those that another row brought in first, unless no others are left.
+// ownCommits returns a row's commits other than merges. It leaves out those that
+// another row brought in first, unless that would leave none.
 func (b *builder) ownCommits(d *draft) []model.CommitID {
 	isMerge := func(id model.CommitID) bool { return len(b.commits[id].Parents) > 1 }
 	isOthers := func(id model.CommitID) bool { return isMerge(id) || b.owner[id] != d.row }

@@ -15,7 +15,7 @@ func (b *builder) findBatches() []model.Batch {
 		return int32(len(batches) - 1)
 	}
 
-	// Lists are compared whole: a retried batch overlaps its first try, but is another batch.
+	// Only identical lists are one batch. A retry shares members with the first try, but is another batch.
 	byList := map[string]int32{}
 	for _, d := range b.drafts {
 		switch {
@@ -31,7 +31,7 @@ func (b *builder) findBatches() []model.Batch {
 			if _, seen := byList[list]; !seen {
 				byList[list] = open(model.Batch{Listed: d.pr.Batch})
 			}
-			// The rest of an octopus take it from there, without going over the list again.
+			// An octopus's other members find the batch at its commit, so its list is read only once.
 			d.Batch, b.at[d.Commit].Batch = byList[list], byList[list]
 		}
 	}
@@ -85,6 +85,7 @@ func (b *builder) before(d *draft) *draft {
 }
 
 // tideWindow is the longest gap, in seconds, between two merges of one Tide batch.
+// It joins cluster-api's #10069 and #10071, which were merged 23 seconds apart.
 const tideWindow = 30
 
 // tideMergedTogether recognises Prow's Tide, which records nothing but merges a

@@ -51,10 +51,10 @@ type draft struct {
 	// pull is the forge's record, if there is one.
 	pull    *model.Pull
 	entries []*changelog.Entry
-	// onLine is true for a first parent of one of the lines.
-	onLine bool
-	// opener is the author before a robot's backport is credited to another.
-	opener people.Identity
+	// onMainline is true for a first parent of an indexed branch.
+	onMainline bool
+	// openedByBot stays true when a robot's backport is credited to a person.
+	openedByBot bool
 	// members are a rollup's.
 	members []*draft
 	row     model.Row
@@ -87,11 +87,11 @@ func Index(in Input) *model.Index {
 func Reindex(in Input, earlier []Reading) (*model.Index, []Reading) {
 	b := &builder{Input: in, commits: in.Graph.Commits, remote: parseRemote(in.Remote)}
 	x := &model.Index{Graph: in.Graph}
-	// What runs aside writes only what the rest leaves alone.
-	var aside sync.WaitGroup
+	// The background work writes only fields that the work beside it does not touch.
+	var background sync.WaitGroup
 	var directory *people.Directory
 	var releases []model.Tag
-	aside.Go(func() {
+	background.Go(func() {
 		directory, x.Renames = b.findPeople()
 		releases = Releases(in)
 	})
@@ -102,13 +102,13 @@ func Reindex(in Input, earlier []Reading) (*model.Index, []Reading) {
 	}
 	b.describeRows(earlier)
 	b.link()
-	aside.Wait()
-	aside.Go(func() {
+	background.Wait()
+	background.Go(func() {
 		b.findURLs()
 		x.Batches = b.findBatches()
 	})
 	b.nameAuthors(directory)
-	aside.Wait()
+	background.Wait()
 	x.Merges, x.Labels = b.merges, make([][]model.Label, len(b.drafts))
 	parallel.Each(len(b.drafts), func(i int) {
 		d, commands := b.drafts[i], []body.Command(nil)
@@ -118,7 +118,8 @@ func Reindex(in Input, earlier []Reading) (*model.Index, []Reading) {
 		x.Labels[i], d.Removed = label.FromMessage(d.Title, commands)
 		d.takeNote()
 		x.Labels[i] = append(x.Labels[i], d.changelogLabels()...)
-		if d.Synced = d.pull != nil; d.Synced {
+		d.Synced = d.pull != nil
+		if d.Synced {
 			labels, actionRequired := label.FromForge(d.pull.Labels)
 			x.Labels[i], d.ActionRequired = append(labels, x.Labels[i]...), d.ActionRequired || actionRequired
 		}

@@ -18,47 +18,70 @@ import (
 // maxEntries bounds the work spent on a changelog that cites one number throughout.
 const maxEntries = 64
 
+// cited is a changelog's entry and a row that it cites.
+type cited struct {
+	row   *draft
+	entry *changelog.Entry
+}
+
 // citeRows gives each row the changelog entries that cite it.
 func (l *linker) citeRows() {
 	isOurs := l.ownProjects()
-	type cited struct {
-		d     *draft
-		entry *changelog.Entry
-	}
-	for from, to := 0, 0; from < len(l.Changelog); from = to {
-		file := l.Changelog[from].File
-		var sure, bare []cited
-		alike := 0
-		for ; to < len(l.Changelog) && l.Changelog[to].File == file; to++ {
-			entry := &l.Changelog[to]
+	for next := 0; next < len(l.Changelog); {
+		file := l.Changelog[next].File
+		// A bare citation, such as "#7", does not say whose number it is.
+		var ours, bare []cited
+		for ; next < len(l.Changelog) && l.Changelog[next].File == file; next++ {
+			entry := &l.Changelog[next]
 			for _, c := range entry.Citations {
 				switch d := l.rowCited(c); {
 				case d == nil || !isOurs(c.Project):
 				case c.Project != "":
-					sure = append(sure, cited{d, entry})
+					ours = append(ours, cited{d, entry})
 				default:
-					if bare = append(bare, cited{d, entry}); shareAWord(entry.Text, d.Title) {
-						alike++
-					}
+					bare = append(bare, cited{d, entry})
 				}
 			}
 		}
-		// Where hardly an entry has a word of its row's title, the numbers are another tracker's,
-		// as they are in the changelog of an imported project.
-		if enough := 20 - 12*min(1, strings.Count(file, "/")); len(bare) < enough || alike*4 >= len(bare) {
-			sure = append(sure, bare...)
+		if !citesAnotherTracker(file, bare) {
+			ours = append(ours, bare...)
 		}
-		for _, c := range sure {
-			if len(c.d.entries) < maxEntries {
-				c.d.entries = append(c.d.entries, c.entry)
+		for _, c := range ours {
+			if len(c.row.entries) < maxEntries {
+				c.row.entries = append(c.row.entries, c.entry)
 			}
 		}
 	}
 }
 
+const (
+	// A changelog is judged once it has this many bare citations. One in a folder is
+	// judged sooner, because that is where an imported project keeps its own.
+	enoughAtRoot, enoughInFolder = 20, 8
+	// At least this share of a project's own entries have a word of their row's title.
+	// In tokio's tokio-io/CHANGELOG.md, 7 of 13 do.
+	minAlikeShare = 0.25
+)
+
+// citesAnotherTracker reports whether a file's bare numbers match our rows only by chance, as an imported project's do.
+func citesAnotherTracker(file string, bare []cited) bool {
+	enough := enoughAtRoot
+	if strings.Contains(file, "/") {
+		enough = enoughInFolder
+	}
+	alike := 0
+	for _, c := range bare {
+		if shareAWord(c.entry.Text, c.row.Title) {
+			alike++
+		}
+	}
+	return len(bare) >= enough && float64(alike) < minAlikeShare*float64(len(bare))
+}
+
 // ownProjects returns a test of whether a citation's "group/name" is this repository, which may have moved.
 func (b *builder) ownProjects() func(project string) bool {
-	const habit = 5
+	// A namesake under another owner is this repository's old home if it is cited this often.
+	const oftenCited = 5
 	counts := tally{}
 	for _, entry := range b.Changelog {
 		for _, c := range entry.Citations {
@@ -71,40 +94,45 @@ func (b *builder) ownProjects() func(project string) bool {
 	own := cmp.Or(strings.ToLower(b.remote.project), commonest)
 	return func(project string) bool {
 		project = strings.ToLower(project)
-		return project == "" || project == own || path.Base(project) == path.Base(own) && counts[project] >= habit
+		isOldHome := path.Base(project) == path.Base(own) && counts[project] >= oftenCited
+		return project == "" || project == own || isOldHome
 	}
 }
 
-// rowCited returns the newest row of a number, and of its copies on release branches the original.
+// rowCited returns the row with a citation's number. It prefers the original to a copy on a release branch.
 func (l *linker) rowCited(c changelog.Citation) (best *draft) {
 	for _, d := range l.byNumber[c.Number] {
-		// Elsewhere than on GitHub and Gitea, issues have numbers of their own.
-		forge := cmp.Or(d.pr.Forge, l.remote.forge)
-		if (c.Pull || keyOf(d).forge == dialect.GitHub && forge != dialect.GitLab) && (best == nil || !d.OnReleaseBranch) {
+		// Only GitHub and Gitea number issues and pull requests in one sequence. Elsewhere "#7" is an issue.
+		oneSequence := keyOf(d).forge == dialect.GitHub && cmp.Or(d.pr.Forge, l.remote.forge) != dialect.GitLab
+		if (c.Pull || oneSequence) && (best == nil || !d.OnReleaseBranch) {
 			best = d
 		}
 	}
 	return best
 }
 
+// shareAWord reports whether two texts have a number in common, or the first letters of a word.
 func shareAWord(a, b string) bool {
 	const stem = 4
 	b = text.Fold(b)
 	return slices.ContainsFunc(text.Words(text.Fold(a)), func(word string) bool {
-		return len(word) >= stem && strings.Contains(b, word[:stem]) || word[0] <= '9' && slices.Contains(text.Words(b), word)
+		isNumber := word[0] <= '9'
+		return len(word) >= stem && strings.Contains(b, word[:stem]) || isNumber && slices.Contains(text.Words(b), word)
 	})
 }
 
-// takeNote gives a row without a note what the first release to list it says of it.
+// takeNote gives a row that has no note the text of its changelog entries. If several releases list it, only the first one read counts.
 func (d *draft) takeNote() {
 	var first *changelog.Entry
 	var notes []string
 	for _, e := range d.entries {
 		d.ActionRequired = d.ActionRequired || e.ActionRequired
-		if d.Note != "" || Repeats(e.Text, d.Title) || slices.ContainsFunc(notes, func(note string) bool { return Repeats(e.Text, note) }) {
+		repeats := func(said string) bool { return Repeats(e.Text, said) }
+		if d.Note != "" || repeats(d.Title) || slices.ContainsFunc(notes, repeats) {
 			continue
 		}
-		if first = cmp.Or(first, e); e.File == first.File && e.Release == first.Release {
+		first = cmp.Or(first, e)
+		if e.File == first.File && e.Release == first.Release {
 			notes = append(notes, e.Text)
 		}
 	}
@@ -115,9 +143,9 @@ func (d *draft) takeNote() {
 
 func place(e *changelog.Entry) string { return e.File + ":" + strconv.Itoa(e.Line) }
 
-// Repeats reports whether a changelog's entry says no more than a title, but for a scope before it.
+// Repeats reports whether a changelog's entry says no more than a title. A scope before a colon, as in "kubeadm: …", does not count.
 func Repeats(entry, heading string) bool {
-	const maxScope = 5
+	const maxScopeWords = 5
 	own := " " + strings.Join(title.Words(heading), " ") + " "
 	within := func(s string) bool {
 		words := title.Words(s)
@@ -128,10 +156,10 @@ func Repeats(entry, heading string) bool {
 		entry = entry[:at]
 	}
 	scope, rest, scoped := strings.Cut(entry, ":")
-	return within(entry) || scoped && len(text.Words(scope)) <= maxScope && strings.TrimSpace(rest) != "" && within(rest)
+	return within(entry) || scoped && len(text.Words(scope)) <= maxScopeWords && strings.TrimSpace(rest) != "" && within(rest)
 }
 
-// changelogLogin returns the login that the row's entries give it alone.
+// changelogLogin returns the login in an entry that cites this row and no other.
 func (d *draft) changelogLogin() string {
 	for _, e := range d.entries {
 		if e.Login != "" && len(e.Citations) == 1 {
@@ -148,9 +176,9 @@ func (d *draft) changelogLabels() (labels []model.Label) {
 	return labels
 }
 
-// shareNotes makes a changelog's entry for a backport its source's too, and the other way about.
+// shareNotes copies a changelog's note and labels from a backport to its source, and notes from sources to their backports.
 func shareNotes(x *model.Index) {
-	// An entry for a bundle of backports is about only one of them.
+	// An entry for a bundle of backports, such as etcd's #17039 with its four sources, is about only one of them.
 	const maxSources = 2
 	for row := range slices.Backward(x.Merges) {
 		backport := &x.Merges[row]
@@ -167,7 +195,8 @@ func shareNotes(x *model.Index) {
 				source.ActionRequired = source.ActionRequired || backport.ActionRequired
 			}
 			for _, l := range x.Labels[row] {
-				if l.Source == model.FromChangelog && !slices.ContainsFunc(x.Labels[link.Row], func(have model.Label) bool { return have.Name == l.Name }) {
+				sameName := func(have model.Label) bool { return have.Name == l.Name }
+				if l.Source == model.FromChangelog && !slices.ContainsFunc(x.Labels[link.Row], sameName) {
 					x.Labels[link.Row] = append(x.Labels[link.Row], l)
 				}
 			}

@@ -27,13 +27,15 @@ func disconnect(x *model.Index, row model.Row, link model.Link) {
 	target.Links = slices.DeleteFunc(target.Links, func(l model.Link) bool { return l.Row == row && l.Relation == opposite[link.Relation] })
 }
 
-// checkNamesakes corrects the reverts and relands that a title led to another change of that title.
+// checkNamesakes corrects a revert or reland that was linked, by its title, to another change with the same title.
 func checkNamesakes(x *model.Index) {
+	// maxRowsBack bounds the search for the right change.
 	const maxRowsBack = 2000
 	for i := range x.Merges {
 		row, m := model.Row(i), &x.Merges[i]
 		for _, link := range slices.Clone(m.Links) {
-			if link.Relation != model.Reverts && link.Relation != model.Relands || link.Row == model.NoRow || !areApart(x, row, link.Row) {
+			undoesOrRedoes := link.Relation == model.Reverts || link.Relation == model.Relands
+			if !undoesOrRedoes || link.Row == model.NoRow || !areApart(x, row, link.Row) {
 				continue
 			}
 			if link.Relation == model.Relands {
@@ -43,7 +45,9 @@ func checkNamesakes(x *model.Index) {
 			wrong := &x.Merges[link.Row]
 			key := title.Key(wrong.Title)
 			for other := link.Row + 1; int(other) < min(len(x.Merges), i+maxRowsBack); other++ {
-				if o := &x.Merges[other]; len(o.Title) == len(wrong.Title) && title.Key(o.Title) == key && !areApart(x, row, other) {
+				o := &x.Merges[other]
+				isNamesake := len(o.Title) == len(wrong.Title) && title.Key(o.Title) == key
+				if isNamesake && !areApart(x, row, other) {
 					disconnect(x, row, link)
 					connect(m, row, model.Link{Relation: model.Reverts, Number: o.Number, Row: other}, o)
 					break
@@ -56,15 +60,18 @@ func checkNamesakes(x *model.Index) {
 // markPartialBackports marks the links to a branch that copied a minority of a source's commits, and so lacks some of its files.
 func markPartialBackports(x *model.Index) {
 	for row := range x.Merges {
+		// One commit is a minority only of three or more.
+		const minCommits = 3
 		source := &x.Merges[row]
-		if len(source.Commits) < 3 {
+		if len(source.Commits) < minCommits {
 			continue
 		}
 		for i, link := range source.Links {
 			if link.Relation == model.CherryPickedAs && takesMinority(x, model.Row(row), x.Merges[link.Row].Into) {
 				source.Links[i].Partial = true
 				back := x.Merges[link.Row].Links
-				if j := slices.IndexFunc(back, func(l model.Link) bool { return l.Relation == model.CherryPickOf && l.Row == model.Row(row) }); j >= 0 {
+				isOpposite := func(l model.Link) bool { return l.Relation == model.CherryPickOf && l.Row == model.Row(row) }
+				if j := slices.IndexFunc(back, isOpposite); j >= 0 {
 					back[j].Partial = true
 				}
 			}
@@ -72,6 +79,9 @@ func markPartialBackports(x *model.Index) {
 	}
 }
 
+// takesMinority reports whether a branch copied under half of a row's commits, and lacks at least half of its files.
+// etcd's release-3.2 took one of #8884's four commits, and lacks three of its four files. The files matter
+// because a squash keeps only one subject: Kubernetes' release-1.9 has one of #64503's four, but all of its files.
 func takesMinority(x *model.Index, row model.Row, branch string) bool {
 	source, subjects, files := &x.Merges[row], map[string]bool{}, map[string]bool{}
 	for _, link := range source.Links {
@@ -87,7 +97,8 @@ func takesMinority(x *model.Index, row model.Row, branch string) bool {
 	all, copied, lacked := 0, 0, 0
 	for _, id := range source.Commits {
 		if c := &x.Graph.Commits[id]; len(c.Parents) < 2 {
-			if all++; subjects[title.Core(c.Subject())] {
+			all++
+			if subjects[title.Core(c.Subject())] {
 				copied++
 			}
 		}
@@ -97,6 +108,5 @@ func takesMinority(x *model.Index, row model.Row, branch string) bool {
 			lacked++
 		}
 	}
-	// A squash keeps its first commit's subject, and has the files of all.
 	return copied > 0 && copied*2 < all && lacked*2 >= max(1, len(x.PathsOf(row)))
 }

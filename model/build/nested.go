@@ -12,11 +12,11 @@ import (
 )
 
 // numbering tells this repository's numbers from a fork's, and from those of a
-// project whose history was imported. It knows the pull requests on the lines,
+// project whose history was imported. It knows the pull requests on the mainlines,
 // and so which numbers were being given out when.
 type numbering struct {
 	*builder
-	// landmarks are oldest first, for each forge that the project has used.
+	// landmarks are the pull requests on the first branch's mainline, oldest first, for each forge that the project has used.
 	landmarks map[dialect.Forge][]*draft
 	used      map[forgeNumber]bool
 	// homes holds, in lower case, the logins that own the repository or once did.
@@ -31,6 +31,7 @@ type forgeNumber struct {
 	number int
 }
 
+// keyOf counts Gitea's numbers and unmarked ones as GitHub's, because "TITLE (#N)" does not tell them apart.
 func keyOf(d *draft) forgeNumber {
 	if forge := d.pr.Forge; forge != dialect.GitHubOrGitea && forge != dialect.Gitea && forge != dialect.Unknown {
 		return forgeNumber{forge, d.Number}
@@ -47,18 +48,24 @@ func (b *builder) home() string {
 func (b *builder) newNumbering() *numbering {
 	home := b.home()
 	n := &numbering{
-		builder: b, landmarks: map[dialect.Forge][]*draft{}, used: make(map[forgeNumber]bool, len(b.drafts)),
-		homes: map[string]bool{home: home != ""}, root: make([]model.CommitID, len(b.commits)), imported: map[model.CommitID]bool{},
+		builder:   b,
+		landmarks: map[dialect.Forge][]*draft{},
+		used:      make(map[forgeNumber]bool, len(b.drafts)),
+		homes:     map[string]bool{home: home != ""},
+		root:      make([]model.CommitID, len(b.commits)),
+		imported:  map[model.CommitID]bool{},
 	}
 	for id := range b.commits {
-		if n.root[id] = model.CommitID(id); b.commits[id].FirstParent() != model.NoCommit {
-			n.root[id] = n.root[b.commits[id].FirstParent()]
+		n.root[id] = model.CommitID(id)
+		if parent := b.commits[id].FirstParent(); parent != model.NoCommit {
+			n.root[id] = n.root[parent]
 		}
 	}
 	for _, d := range slices.Backward(b.drafts) {
 		if d.Number != 0 {
 			key := keyOf(d)
-			if n.used[key] = true; b.commits[d.Commit].Spine {
+			n.used[key] = true
+			if b.commits[d.Commit].Spine {
 				n.landmarks[key.forge] = append(n.landmarks[key.forge], d)
 			}
 		}
@@ -76,7 +83,7 @@ func (b *builder) newNumbering() *numbering {
 // nearby is how many pull requests on each side of a date say which numbers were current.
 const nearby = 7
 
-// current returns the usual number of the pull requests merged just before a
+// current returns the median number of the pull requests merged just before a
 // time, and the highest of those just after. Each is 0 where there are none.
 func (n *numbering) current(forge dialect.Forge, time int64) (usual, highest int) {
 	landmarks := n.landmarks[forge]
@@ -85,7 +92,8 @@ func (n *numbering) current(forge dialect.Forge, time int64) (usual, highest int
 	for _, d := range landmarks[max(0, at-nearby):at] {
 		before = append(before, d.Number)
 	}
-	if slices.Sort(before); before != nil {
+	if before != nil {
+		slices.Sort(before)
 		usual = before[len(before)/2]
 	}
 	for _, d := range landmarks[at:min(len(landmarks), at+nearby)] {
@@ -94,14 +102,25 @@ func (n *numbering) current(forge dialect.Forge, time int64) (usual, highest int
 	return usual, highest
 }
 
-// isOwn reports whether a pull request off the lines is this repository's. It
-// is given more room where it, or what carried it, came from a branch here.
-func (n *numbering) isOwn(d *draft, atHome bool) bool {
-	const (
-		halfYear = 183 * 24 * 60 * 60
-		// Every fork has numbers below this, and a young project runs this far ahead of its merges.
-		young = 20
-	)
+// A nested pull request is this repository's only if its number fits its date. The shares are of the numbers then being merged.
+const (
+	// Every fork has numbers below youngNumbers, and a young project's run this far ahead of its merges.
+	// Kubernetes' history has several merges of some fork's #1.
+	youngNumbers = 20
+	// A number may be a quarter above the highest. Clippy has rust-lang/rust's #69171 where its own were near 5,600.
+	aheadDivisor = 4
+	// A branch of this repository can hold work for years, so a third of the usual number is enough there.
+	// pytest's #2068 is its own, although it was merged among numbers near 2,970.
+	homeDivisor = 3
+	// From elsewhere, a number must be half of the usual one. It must also be within a tenth of it, or else within half a year's numbers.
+	// That leaves out etcd's #84 from the fork etcd-team, merged among numbers near 960.
+	forkDivisor = 2
+	halfYear    = 183 * 24 * 60 * 60
+)
+
+// isOwn reports whether a nested pull request is this repository's. onHomeBranch
+// is true if it was merged straight into a branch of this repository.
+func (n *numbering) isOwn(d *draft, onHomeBranch bool) bool {
 	key := keyOf(d)
 	switch {
 	case d.pull != nil:
@@ -110,20 +129,24 @@ func (n *numbering) isOwn(d *draft, atHome bool) bool {
 		return false
 	}
 	usual, highest := n.current(key.forge, d.Time)
-	if highest != 0 && d.Number > highest+highest/4+2*young {
+	if highest != 0 && d.Number > highest+highest/aheadDivisor+2*youngNumbers {
 		return false
 	}
-	// A fork takes in this repository's main branch by a pull request of its own.
-	atHome = atHome || d.pr.Project != "" && strings.EqualFold(d.pr.Project, n.remote.project)
-	if atHome = atHome || n.homes[strings.ToLower(d.pr.Login)] && d.Branch != n.Lines[0].Name; atHome {
-		return d.Number >= usual/3-young
+	namesThisProject := d.pr.Project != "" && strings.EqualFold(d.pr.Project, n.remote.project)
+	fromHomeBranch := n.homes[strings.ToLower(d.pr.Login)] && !n.mergesMainBranch(d)
+	if onHomeBranch || namesThisProject || fromHomeBranch {
+		return d.Number >= usual/homeDivisor-youngNumbers
 	}
-	earlier, _ := n.current(key.forge, d.Time-halfYear)
-	return d.Number >= max(young, usual/2, min(earlier, usual*9/10))
+	halfYearAgo, _ := n.current(key.forge, d.Time-halfYear)
+	withinATenth := usual * 9 / 10
+	return d.Number >= max(youngNumbers, usual/forkDivisor, min(halfYearAgo, withinATenth))
 }
 
-// noteImports marks the histories that a merge joins to this one. Only a project
-// that has no pull requests yet can be taking up its own past.
+// mergesMainBranch recognises the pull request by which a fork catches up with this repository.
+func (n *numbering) mergesMainBranch(d *draft) bool { return d.Branch == n.Lines[0].Name }
+
+// noteImports marks the other projects' histories that a merge joins to this one. A history
+// that is joined before the first pull request is taken to be the project's own past.
 func (n *numbering) noteImports(d *draft) {
 	c := &n.commits[d.Commit]
 	for _, id := range d.Commits {
@@ -131,10 +154,14 @@ func (n *numbering) noteImports(d *draft) {
 			continue
 		}
 		if _, judged := n.imported[id]; !judged {
-			subtree := strings.Contains(c.Message, "git-subtree-dir:") || strings.HasPrefix(c.Message, "Merge commit '") && strings.Contains(c.Subject(), "' as '")
-			n.imported[id] = subtree || d.Kind == model.PullRequest || n.hasLandmarkBefore(d.Time)
+			n.imported[id] = isSubtreeMerge(c) || d.Kind == model.PullRequest || n.hasLandmarkBefore(d.Time)
 		}
 	}
+}
+
+func isSubtreeMerge(c *model.Commit) bool {
+	squashed := strings.HasPrefix(c.Message, "Merge commit '") && strings.Contains(c.Subject(), "' as '")
+	return squashed || strings.Contains(c.Message, "git-subtree-dir:")
 }
 
 func (n *numbering) hasLandmarkBefore(time int64) bool {
@@ -146,12 +173,13 @@ func (n *numbering) hasLandmarkBefore(time int64) bool {
 	return false
 }
 
-// mayNamePR spares the dialects nearly every commit. A subject that ends in a
-// number is a pull request's only if the forge made the commit: people put issues there.
-func (b *builder) mayNamePR(id model.CommitID) bool {
+// namesPR reports whether a nested commit stands for a pull request. A subject that ends
+// in a number counts only if the forge made the commit, because people put issues there.
+func (b *builder) namesPR(id model.CommitID) bool {
 	c := &b.commits[id]
-	return len(c.Parents) > 1 || c.ByForge || len(b.pullsAt[id]) > 0 || strings.HasPrefix(c.Message, "Merged ") ||
+	mayNameOne := len(c.Parents) > 1 || c.ByForge || strings.HasPrefix(c.Message, "Merged ") ||
 		strings.Contains(c.Message, "Reviewed-on: ") || strings.Contains(c.Message, "See merge request ")
+	return len(b.pullsAt[id]) > 0 || mayNameOne && dialect.Parse(c.Message, len(c.Parents)) != nil
 }
 
 // addNested makes rows of this repository's pull requests that were merged into
@@ -160,11 +188,14 @@ func (n *numbering) addNested() {
 	outers := slices.Clone(n.drafts)
 	found := make([][]draft, len(outers))
 	parallel.Each(len(outers), func(i int) {
-		if d := outers[i]; len(n.commits[d.Commit].Parents) > 1 && d.Kind != model.Carrier && !d.pr.OnSide {
-			for _, id := range slices.Backward(d.Commits) {
-				if c := &n.commits[id]; n.at[id] == nil && n.mayNamePR(id) && (len(n.pullsAt[id]) > 0 || dialect.Parse(c.Message, len(c.Parents)) != nil) {
-					found[i] = append(found[i], slices.DeleteFunc(n.draftsOf(id, d.Into), func(inner draft) bool { return inner.Number == 0 })...)
-				}
+		outer := outers[i]
+		if len(n.commits[outer.Commit].Parents) < 2 || outer.Kind == model.Carrier || outer.pr.OnSide {
+			return
+		}
+		for _, id := range slices.Backward(outer.Commits) {
+			if n.at[id] == nil && n.namesPR(id) {
+				numbered := slices.DeleteFunc(n.draftsOf(id, outer.Into), func(d draft) bool { return d.Number == 0 })
+				found[i] = append(found[i], numbered...)
 			}
 		}
 	})
@@ -179,7 +210,7 @@ func (n *numbering) addNested() {
 	})
 	for _, i := range holders {
 		outer := outers[i]
-		// What was merged straight into a branch of this repository went through its own pull requests.
+		// If the outer branch was this repository's, so are the pull requests that were merged straight into it.
 		onBranch := map[model.CommitID]bool{}
 		if outer.Kind == model.PlainMerge || outer.pr.Forge == dialect.Azure || n.homes[strings.ToLower(outer.pr.Login)] {
 			for id := outer.Commits[0]; outer.Brought(id); id = n.commits[id].FirstParent() {
@@ -187,7 +218,7 @@ func (n *numbering) addNested() {
 			}
 		}
 		for j := range found[i] {
-			if d := &found[i][j]; n.isOwn(d, onBranch[d.Commit] && d.Branch != n.Lines[0].Name) {
+			if d := &found[i][j]; n.isOwn(d, onBranch[d.Commit] && !n.mergesMainBranch(d)) {
 				n.used[keyOf(d)], d.OnReleaseBranch = true, outer.OnReleaseBranch
 				n.add(d)
 			}
@@ -195,7 +226,7 @@ func (n *numbering) addNested() {
 	}
 }
 
-// linkNested links each pull request off the lines to the innermost one that brought it in.
+// linkNested links each pull request off the mainlines to the innermost one that brought it in.
 func (l *linker) linkNested() {
 	via := map[*draft]*draft{}
 	for _, outer := range l.drafts {
@@ -204,8 +235,8 @@ func (l *linker) linkNested() {
 		}
 		for _, id := range outer.Commits {
 			inner := l.at[id]
-			if inner != nil && inner.Kind == model.PullRequest && inner.Into == outer.Into && !inner.onLine &&
-				(via[inner] == nil || outer.Commit < via[inner].Commit) {
+			isNested := inner != nil && inner.Kind == model.PullRequest && inner.Into == outer.Into && !inner.onMainline
+			if isNested && (via[inner] == nil || outer.Commit < via[inner].Commit) {
 				via[inner] = outer
 			}
 		}

@@ -63,12 +63,14 @@ func (b *builder) appendSources(to []byte, d *draft) []byte {
 	}
 	to = append(append(to, d.Hash[:]...), byte(d.Kind), byte(d.pr.Forge))
 	to = binary.AppendUvarint(binary.AppendUvarint(to, uint64(d.Number)), uint64(len(d.Body)))
-	if add(b.Remote, d.Title, d.Branch); d.pull != nil {
+	add(b.Remote, d.Title, d.Branch)
+	if d.pull != nil {
 		add(d.pull.Body, strings.Join(d.pull.Fixes, " "))
 	}
 	if d.Kind != model.Carrier {
 		for _, id := range d.Commits {
-			if to = append(to, b.commits[id].Hash[:]...); b.owner[id] == d.row {
+			to = append(to, b.commits[id].Hash[:]...)
+			if b.owner[id] == d.row {
 				to = append(to, 1)
 			}
 		}
@@ -113,12 +115,15 @@ func (b *builder) addClosedIssues(d *draft, facts *body.Facts) {
 		facts.AddClosed(d.Title, words)
 	}
 	for _, id := range slices.Backward(d.Commits) {
-		if c := &b.commits[id]; id != d.Commit && b.owner[id] == d.row && len(c.Parents) < 2 && !strings.HasPrefix(c.Message, `Revert "`) {
+		c := &b.commits[id]
+		isOwnWork := id != d.Commit && b.owner[id] == d.row && len(c.Parents) < 2
+		if isOwnWork && !strings.HasPrefix(c.Message, `Revert "`) {
 			facts.AddClosed(c.Message, words)
 		}
 	}
 	// A merge script closes the pull request itself with a keyword. On GitLab, an issue may have its number.
-	if own := slices.Index(facts.Fixes, "#"+strconv.Itoa(d.Number)); own >= 0 && keyOf(d).forge == dialect.GitHub && words == body.GitHubWords {
+	sharesNumbersWithIssues := keyOf(d).forge == dialect.GitHub && words == body.GitHubWords
+	if own := slices.Index(facts.Fixes, "#"+strconv.Itoa(d.Number)); own >= 0 && sharesNumbersWithIssues {
 		facts.Fixes = slices.Concat(facts.Fixes[:own], facts.Fixes[own+1:])
 	}
 }

@@ -9,16 +9,16 @@ import (
 	"mergelog/model/internal/parallel"
 )
 
-// findRows walks every line, then looks under the merges that may hide more.
-// Lines go first so that a merge keeps its own branch's name when another
+// findRows walks every branch's mainline, then looks under the merges that may hide more.
+// Mainlines go first so that a merge keeps its own branch's name when another
 // branch merges that one in.
 func (b *builder) findRows() {
 	b.at = make([]*draft, len(b.commits))
-	for _, line := range b.Lines {
+	for _, branch := range b.Lines {
 		from := len(b.drafts)
-		b.addLine(b.Graph.Find(line.Tip), line.Name, func(model.CommitID) bool { return true }, func(*draft) bool { return true })
+		b.addFirstParents(b.Graph.Find(branch.Tip), branch.Name, func(model.CommitID) bool { return true }, func(*draft) bool { return true })
 		for _, d := range b.drafts[from:] {
-			d.onLine, d.OnReleaseBranch = true, line.Release
+			d.onMainline, d.OnReleaseBranch = true, branch.Release
 		}
 	}
 	n := b.newNumbering()
@@ -34,7 +34,7 @@ func (b *builder) findRows() {
 		case d.Kind == model.PlainMerge && n.carriesPRs(d):
 			d.Kind = model.Carrier
 			for _, side := range b.commits[d.Commit].Parents[1:] {
-				b.addLine(side, d.Into, d.Brought, n.isOwnUnderPlainMerge)
+				b.addFirstParents(side, d.Into, d.Brought, n.isOwnUnderPlainMerge)
 			}
 		case d.pr.Rollup && len(b.commits[d.Commit].Parents) > 1:
 			b.addRollupMembers(d)
@@ -44,7 +44,7 @@ func (b *builder) findRows() {
 		}
 	}
 	for _, d := range b.drafts {
-		if !d.onLine {
+		if !d.onMainline {
 			n.used[keyOf(d)] = true
 		}
 	}
@@ -53,22 +53,23 @@ func (b *builder) findRows() {
 	b.owner = owners(len(b.commits), b.merges)
 }
 
-// addLine makes rows of the first parents from tip, until one is taken or not
-// within. A commit whose number is not our own becomes a row without it.
-func (b *builder) addLine(tip model.CommitID, name string, within func(model.CommitID) bool, isOwn func(*draft) bool) {
-	var line []model.CommitID
+// addFirstParents makes rows of the first parents from tip, until one already has a row or is not within.
+// A commit whose number is another repository's becomes a row without a number.
+func (b *builder) addFirstParents(tip model.CommitID, name string, within func(model.CommitID) bool, isOwn func(*draft) bool) {
+	var chain []model.CommitID
 	for id := tip; id != model.NoCommit && b.at[id] == nil && within(id); id = b.commits[id].FirstParent() {
-		line = append(line, id)
+		chain = append(chain, id)
 	}
-	rows := make([][]draft, len(line))
-	parallel.Each(len(line), func(i int) {
-		if rows[i] = b.draftsOf(line[i], name); !isOwn(&rows[i][0]) {
-			rows[i] = b.draftsFrom(line[i], name, nil)
+	rows := make([][]draft, len(chain))
+	parallel.Each(len(chain), func(i int) {
+		rows[i] = b.draftsOf(chain[i], name)
+		if !isOwn(&rows[i][0]) {
+			rows[i] = b.draftsFrom(chain[i], name, nil)
 		}
 	})
 	var newer *draft
-	for i, id := range line {
-		if d := &rows[i][0]; newer != nil && (newer.pr.Spans && d.pr.Spans && newer.pr.URL == d.pr.URL || b.landedWith(newer, d)) {
+	for i, id := range chain {
+		if d := &rows[i][0]; newer != nil && (shareTrailer(newer, d) || b.landedWith(newer, d)) {
 			newer.Base, newer.Commits = d.Base, append(newer.Commits, d.Commits...)
 			b.at[id] = newer
 			continue
@@ -79,6 +80,9 @@ func (b *builder) addLine(tip model.CommitID, name string, within func(model.Com
 	}
 }
 
+// shareTrailer reports whether two rebased commits name the same pull request in their trailers.
+func shareTrailer(a, b *draft) bool { return a.pr.Spans && b.pr.Spans && a.pr.URL == b.pr.URL }
+
 func (b *builder) add(d *draft) *draft {
 	b.drafts, b.at[d.Commit] = append(b.drafts, d), d
 	return d
@@ -87,7 +91,7 @@ func (b *builder) add(d *draft) *draft {
 // draftsOf returns one row for each pull request that a commit names, and at least one.
 func (b *builder) draftsOf(id model.CommitID, into string) []draft {
 	prs := dialect.Parse(b.commits[id].Message, len(b.commits[id].Parents))
-	// A commit keeps its trailers when another project takes it.
+	// A commit that was copied from another project still has that project's trailer.
 	if prs != nil && prs[0].Spans && !b.remote.mayBe(prs[0].Project) {
 		prs = nil
 	}
@@ -125,7 +129,7 @@ func (b *builder) draftsFrom(id model.CommitID, into string, prs []dialect.PR) [
 	return drafts
 }
 
-// isOwnUnderPlainMerge gives the benefit of the doubt: `git pull` pushes the main line itself under such a merge.
+// isOwnUnderPlainMerge gives the benefit of the doubt: `git pull` pushes the mainline itself under such a merge.
 func (n *numbering) isOwnUnderPlainMerge(d *draft) bool {
 	if d.Number == 0 {
 		return !n.imported[n.root[d.Commit]]
@@ -150,8 +154,8 @@ func (n *numbering) carriesPRs(d *draft) bool {
 func (b *builder) addRollupMembers(rollup *draft) {
 	for id := b.commits[rollup.Commit].Parents[1]; rollup.Brought(id); id = b.commits[id].FirstParent() {
 		d := &b.draftsOf(id, rollup.Into)[0]
-		listed := len(rollup.pr.Batch) == 0 || slices.Contains(rollup.pr.Batch, d.Number)
-		if d.Kind == model.PullRequest && (d.pr.RollupMember || len(rollup.pr.Batch) > 0) && listed && b.at[id] == nil {
+		isMember := slices.Contains(rollup.pr.Batch, d.Number) || len(rollup.pr.Batch) == 0 && d.pr.RollupMember
+		if d.Kind == model.PullRequest && isMember && b.at[id] == nil {
 			// A member lands when its rollup does, not when the rollup was made.
 			d.Time = rollup.Time
 			rollup.Rollup, rollup.members = true, append(rollup.members, b.add(d))
@@ -175,39 +179,18 @@ func (b *builder) sortRows() {
 			}
 		}
 	}
-	// The keys are together, since following a pointer for each comparison takes longer than the rest.
-	type key struct {
-		date   int64
-		commit model.CommitID
-		*draft
-	}
-	keys := make([]key, len(b.drafts))
-	for i, d := range b.drafts {
-		keys[i] = key{dates[d.Commit], d.Commit, d}
-	}
-	slices.SortFunc(keys, func(x, y key) int {
-		switch {
-		case x.date != y.date:
-			return cmp.Compare(y.date, x.date)
-		case x.commit != y.commit:
-			return cmp.Compare(y.commit, x.commit)
-		}
-		return y.Number - x.Number
+	slices.SortFunc(b.drafts, func(x, y *draft) int {
+		return cmp.Or(cmp.Compare(dates[y.Commit], dates[x.Commit]), cmp.Compare(y.Commit, x.Commit), y.Number-x.Number)
 	})
-	for row, k := range keys {
-		b.drafts[row] = k.draft
-	}
 	b.merges = make([]model.Merge, len(b.drafts))
 	parallel.Each(len(b.drafts), func(row int) {
 		d := b.drafts[row]
-		// The collector's barrier reads before a copy writes, which would fault each fresh page twice.
-		b.merges[row].Time = d.Time
 		b.merges[row] = *d.Merge
 		d.row, d.Merge = model.Row(row), &b.merges[row]
 	})
 }
 
-// owners returns, for each commit, the row that is it or else the innermost that first brought it in.
+// owners returns the row that each commit belongs to: its own, or else the innermost row that first brought it in.
 func owners(commits int, merges []model.Merge) []model.Row {
 	owner := slices.Repeat([]model.Row{model.NoRow}, commits)
 	for row := range merges {

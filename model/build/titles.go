@@ -22,7 +22,8 @@ func (b *builder) describe(d *draft) (inMessage string) {
 	if d.pr.Spans && len(d.Commits) > 1 {
 		d.Title, d.Body = "", ""
 	}
-	if inMessage = d.Body; d.pull != nil {
+	inMessage = d.Body
+	if d.pull != nil {
 		d.takeFromPull()
 	}
 	switch {
@@ -32,7 +33,7 @@ func (b *builder) describe(d *draft) (inMessage string) {
 		d.Title = b.titleFromCommits(d)
 	}
 	if start, cut := strings.CutSuffix(d.Title, "…"); cut {
-		// The author removed the rest from the body, but GitHub took the title from a commit.
+		// GitHub cut the title short, and the rest is gone from the body. A commit's subject may still have all of it.
 		if i := slices.IndexFunc(d.Commits, func(id model.CommitID) bool {
 			return id != d.Commit && strings.HasPrefix(b.commits[id].Subject(), start)
 		}); i >= 0 {
@@ -45,6 +46,7 @@ func (b *builder) describe(d *draft) (inMessage string) {
 	return inMessage
 }
 
+// takeFromSide takes the title, number and body from the second parent, where Gerrit and Mergify leave them.
 func (d *draft) takeFromSide(side *model.Commit) {
 	if len(side.Parents) > 1 {
 		return
@@ -76,6 +78,8 @@ var chore = text.Pattern(`(?i)^\W*(fixup|squash|wip\b|address|review|nit|typo|re
 // titleFromCommits picks the subject that best stands for the whole: the one
 // that shares most words with the branch's name, or else the first real commit.
 func (b *builder) titleFromCommits(d *draft) string {
+	// Shorter words in a branch's name, such as "to" and "v2", say nothing.
+	const minTellingLetters = 3
 	branch := text.Words(strings.ToLower(d.Branch))
 	best, bestScore := "", -1
 	for _, id := range slices.Backward(d.Commits) {
@@ -89,7 +93,7 @@ func (b *builder) titleFromCommits(d *draft) string {
 			score = 1
 			lower := strings.ToLower(subject)
 			for _, word := range branch {
-				if len(word) > 2 && strings.Contains(lower, word) {
+				if len(word) >= minTellingLetters && strings.Contains(lower, word) {
 					score++
 				}
 			}

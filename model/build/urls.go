@@ -52,7 +52,7 @@ func parseRemote(s string) remote {
 		if len(parts) == 4 && parts[0] == "v3" {
 			r.site, r.project = "https://dev.azure.com", parts[1]+"/"+parts[2]+"/_git/"+parts[3]
 		}
-	case last >= 2 && parts[last-2] == "scm" && address.IsWeb(), last == 1 && address.Port == "7999" && address.HasDomain():
+	case isBitbucketServer(address, parts):
 		under(last - 2)
 		r.forge, r.project = dialect.BitbucketServer, "projects/"+strings.ToUpper(parts[last-1])+"/repos/"+parts[last]
 		if user, personal := strings.CutPrefix(parts[last-1], "~"); personal {
@@ -63,16 +63,23 @@ func parseRemote(s string) remote {
 	return r
 }
 
+// isBitbucketServer recognises its two clone URLs: https://HOST/scm/PROJECT/REPO and ssh://HOST:7999/PROJECT/REPO.
+func isBitbucketServer(address remoteurl.Address, parts []string) bool {
+	overWeb := address.IsWeb() && len(parts) >= 3 && parts[len(parts)-3] == "scm"
+	return overWeb || len(parts) == 2 && address.Port == "7999" && address.HasDomain()
+}
+
 // pathOf is the path under the site of a project that a message names.
 func (r remote) pathOf(project string) string {
 	if !r.mayHaveFolder {
 		return project
 	}
-	// Nothing but the message tells GitLab's own folder from a group.
+	// In the remote's URL, the folder that GitLab is installed under looks like a group. The message names the project without it.
 	if strings.HasSuffix(strings.ToLower(r.project), "/"+strings.ToLower(project)) {
 		return r.project
 	}
-	if folder, rest, _ := strings.Cut(r.project, "/"); folder == "gitlab" && strings.Contains(rest, "/") && !strings.HasPrefix(project, "gitlab/") {
+	folder, rest, _ := strings.Cut(r.project, "/")
+	if folder == "gitlab" && strings.Contains(rest, "/") && !strings.HasPrefix(project, "gitlab/") {
 		return folder + "/" + project
 	}
 	return project
@@ -100,10 +107,11 @@ func (b *builder) findURLs() {
 		written[d.pr.Forge]++
 	}
 	unmarked := dialect.Unknown
+	mostByOthers := max(written[dialect.Gitea], written[dialect.GitLab], written[dialect.BitbucketServer], written[dialect.Azure])
 	switch {
 	case b.remote.forge == dialect.Gitea && written[dialect.GitHub] <= written[dialect.Gitea]:
 		unmarked = dialect.Gitea
-	case written[dialect.GitHub] >= max(written[dialect.Gitea], written[dialect.GitLab], written[dialect.BitbucketServer], written[dialect.Azure]):
+	case written[dialect.GitHub] >= mostByOthers:
 		unmarked = dialect.GitHub
 	}
 

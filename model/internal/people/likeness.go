@@ -16,23 +16,23 @@ const (
 	exactly
 )
 
+// minTellingLetters is the shortest part of a name that says something about a login.
+// In clippy, the login koic is just enough like its owner's first name, Koichi.
+const minTellingLetters = 4
+
 // resembles compares a login with a person's names and mailboxes.
 func (l *login) resembles(p *person) (best likeness) {
-	const minTelling = 4
-	own := l.squeezed
+	overlaps := func(word string) bool {
+		isTelling := min(len(word), len(l.squeezed)) >= minTellingLetters
+		return isTelling && (strings.Contains(l.squeezed, word) || strings.Contains(word, l.squeezed))
+	}
 	for _, a := range p.accounts {
-		for _, words := range a.names {
-			mailbox := a.mailbox
-			if own == mailbox || own == strings.Join(words, "") || strings.EqualFold(a.hosted, l.spelling) {
+		for _, name := range a.names {
+			if l.squeezed == a.mailbox || l.squeezed == strings.Join(name, "") || strings.EqualFold(a.noReplyLogin, l.spelling) {
 				return exactly
 			}
-			// People name a domain of their own as they name their login, and get mail there by their first name.
-			if a.domain == own && (len(mailbox) <= 3 || slices.Contains(words[:min(1, len(words))], mailbox) || mailbox == "mail") {
-				best = loosely
-			}
-			if slices.ContainsFunc(append(slices.Clip(words), mailbox), func(w string) bool {
-				return min(len(w), len(own)) >= minTelling && (strings.Contains(own, w) || strings.Contains(w, own))
-			}) {
+			ownsDomain := a.domain == l.squeezed && isPersonalMailbox(a.mailbox, name)
+			if ownsDomain || overlaps(a.mailbox) || slices.ContainsFunc(name, overlaps) {
 				best = loosely
 			}
 		}
@@ -40,15 +40,24 @@ func (l *login) resembles(p *person) (best likeness) {
 	return best
 }
 
-// isCompany reports whether a login is the mail domain of several people, or of a writer who gets mail there by surname.
-func (d *Directory) isCompany(l *login, writer *person) bool {
-	own := l.squeezed
-	if first, _, _ := strings.Cut(strings.ToLower(l.spelling), "-"); len(d.domains[own]) > 1 || len(d.domains[first]) > 1 {
+// isPersonalMailbox reports whether a mailbox is one that people choose at a domain of their own: initials, "me", "mail" or a first name.
+func isPersonalMailbox(mailbox string, name []string) bool {
+	const maxInitials = 3
+	return len(mailbox) <= maxInitials || mailbox == "mail" || len(name) > 0 && mailbox == name[0]
+}
+
+func (d *Directory) isSharedDomain(domain string) bool { return len(d.domains[domain]) > 1 }
+
+// isNamedForEmployer reports whether a login is the mail domain of several people, or of a writer
+// whose mailbox there has their surname. Only the first word need match, as in helm's newrelic-forks.
+func (d *Directory) isNamedForEmployer(l *login, writer *person) bool {
+	firstWord, _, _ := strings.Cut(strings.ToLower(l.spelling), "-")
+	if d.isSharedDomain(l.squeezed) || d.isSharedDomain(firstWord) {
 		return true
 	}
-	names := wordsOf(writer.name)
-	return len(names) > 1 && slices.ContainsFunc(writer.accounts, func(a *account) bool {
-		return a.domain == own && strings.Contains(a.mailbox, names[len(names)-1])
+	name := wordsOf(writer.name)
+	return len(name) > 1 && slices.ContainsFunc(writer.accounts, func(a *account) bool {
+		return a.domain == l.squeezed && strings.Contains(a.mailbox, name[len(name)-1])
 	})
 }
 
@@ -60,20 +69,27 @@ func domainOf(address string) string {
 	return squeeze(domain)
 }
 
-// joinNamesakes takes two people who share a login and a name to be one, as Dan Lark and Daniel Lark are.
+// maxAccountsOfOne is how many accounts can write in a fork that is still one person's.
+// In Kubernetes, five accounts write in the fork of kargakis.
+const maxAccountsOfOne = 6
+
+// joinNamesakes takes people who write in one fork under like names to be one person.
 func (d *Directory) joinNamesakes(sightings []Sighting, home string) {
-	const fewWriters = 6
 	writers := map[string][]*account{}
 	for _, s := range sightings {
-		key, a := strings.ToLower(s.Login), d.accounts[s.Writer]
-		if key != "" && key != home && s.Alone && !s.Carried && len(writers[key]) <= fewWriters && !slices.Contains(writers[key], a) {
-			writers[key] = append(writers[key], a)
+		fork, a := strings.ToLower(s.Login), d.accounts[s.Writer]
+		isOwnWorkInFork := fork != "" && fork != home && s.Alone && !s.Carried
+		if isOwnWorkInFork && len(writers[fork]) <= maxAccountsOfOne && !slices.Contains(writers[fork], a) {
+			writers[fork] = append(writers[fork], a)
 		}
 	}
-	for _, key := range slices.Sorted(maps.Keys(writers)) {
-		for i, a := range writers[key] {
-			for _, b := range writers[key][:i] {
-				if len(writers[key]) <= fewWriters && a.person != b.person && areAlike(wordsOf(a.person.name), wordsOf(b.person.name)) {
+	for _, fork := range slices.Sorted(maps.Keys(writers)) {
+		if len(writers[fork]) > maxAccountsOfOne {
+			continue
+		}
+		for i, a := range writers[fork] {
+			for _, b := range writers[fork][:i] {
+				if a.person != b.person && areAlike(wordsOf(a.person.name), wordsOf(b.person.name)) {
 					b.person.absorb(a.person)
 				}
 			}
@@ -81,15 +97,21 @@ func (d *Directory) joinNamesakes(sightings []Sighting, home string) {
 	}
 }
 
-// areAlike reports whether two names have one surname and initial, or one is the other's words run together or cut short.
-func areAlike(a, b []string) bool {
-	if len(a) > len(b) {
-		a, b = b, a
+// areAlike reports whether two names can be one person's, as Dan Lark, Daniel Lark, Lark and larkdan can.
+func areAlike(short, long []string) bool {
+	if len(short) > len(long) {
+		short, long = long, short
 	}
-	if len(a) == 1 {
-		return len(b) > 1 && !slices.ContainsFunc(b, func(word string) bool { return !strings.Contains(a[0], word) }) || slices.Contains(b, a[0])
+	if len(short) == 0 {
+		return false
 	}
-	return len(a) > 1 && (a[len(a)-1] == b[len(b)-1] && a[0][0] == b[0][0] || !slices.ContainsFunc(a, func(word string) bool { return !slices.Contains(b, word) }))
+	isCutShort := !slices.ContainsFunc(short, func(word string) bool { return !slices.Contains(long, word) })
+	if len(short) == 1 {
+		isRunTogether := len(long) > 1 && !slices.ContainsFunc(long, func(word string) bool { return !strings.Contains(short[0], word) })
+		return isCutShort || isRunTogether
+	}
+	sameSurnameAndInitial := short[len(short)-1] == long[len(long)-1] && short[0][0] == long[0][0]
+	return isCutShort || sameSurnameAndInitial
 }
 
 func squeeze(s string) string { return strings.Join(wordsOf(s), "") }

@@ -9,42 +9,54 @@ import (
 
 // Sighting is one pull request, with where it came from and who wrote it.
 type Sighting struct {
-	// Login owns the branch that was merged. It is empty where the message names none.
+	// Login owns the branch that was merged. It is empty if the message names none.
 	Login string
-	// Opened is true where Login is known to have opened the pull request.
+	// Opened is true if Login is known to have opened the pull request.
 	Opened bool
 	Writer Signature
-	// Alone is true where Writer wrote every commit. Carried is true where the
-	// commits may well be someone else's, as a backport's are.
-	Alone, Carried bool
+	// Alone is true if Writer wrote every commit.
+	Alone bool
+	// Carried is true if the commits may well be someone else's, as a backport's are.
+	Carried bool
 }
 
+// login is an account on the forge, and the fork that it owns.
 type login struct {
 	spelling, squeezed string
-	// owner is nil for an organisation, and where the history does not show whose it is.
+	// owner is nil for an organisation, and if the history does not show whose it is.
 	owner *account
-	// rows counts its pull requests, and shares divides them among their writers.
-	rows   int
+	// pulls counts its pull requests, and shares divides them among their writers.
+	pulls  int
 	shares map[*person]*share
-	// common is true where several people push to its branches; corporate where it is its writers' mail domain.
-	common, corporate bool
-	opened            bool
+	// isTeam is true if several people push to its branches, and isCompany if it is named after its writers' employer.
+	isTeam, isCompany bool
+	// opened is true if it is known to have opened a pull request, which no organisation can.
+	opened bool
 }
 
 // share is what one person wrote of a login's pull requests.
 type share struct {
-	accounts    []*account
-	rows, alone int
-	// last is the position of the latest among all sightings.
+	accounts     []*account
+	pulls, alone int
+	// last is the position of the latest of them among all sightings.
 	last     int
 	likeness likeness
 }
 
 const (
-	// steady is how many pull requests show a habit rather than an accident.
-	steady = 3
-	// A person who wrote more than this many pull requests for each from a login may only have been carried by it.
-	maxElsewhere = 5
+	// habit is how many pull requests show a habit rather than an accident. In Kubernetes, four
+	// from jhorwit2 prove that login for a writer of 18, while one from nikinath proves nothing for a writer of 82.
+	habit = 3
+	// A fork is a team's if people other than its main writer wrote over this share of its one-person pull requests.
+	// In Kubernetes they wrote 19 of apprenda's 55.
+	teamShare = 1.0 / 5
+	// A login's owner wrote at least this share of its pull requests. In Kubernetes, liztio's wrote 24 of 25.
+	ownerShare = 2.0 / 3
+	// Without a habit, a login's owner has at most this many pull requests in all for each one from it.
+	// In tokio, the only one from debris is just enough, because its writer has five.
+	maxPullsForEach = 5
+	// Someone whose work comes from more logins than this is not the owner of them all. One pytest maintainer's comes from 23.
+	maxOwnLogins = 4
 )
 
 func (d *Directory) login(spelling string) *login {
@@ -63,33 +75,37 @@ func (d *Directory) Learn(sightings []Sighting, home string) {
 	// best holds the evidence for each account's login so far.
 	best := map[*account]share{}
 	offer := func(a *account, l *login, evidence share) {
-		// Of two steady logins, the later is the same account renamed.
 		evidence.likeness = l.resembles(a.person)
-		if have := best[a]; cmp.Or(min(evidence.rows, steady)-min(have.rows, steady), cmp.Compare(evidence.likeness, have.likeness), evidence.last-have.last) > 0 {
+		if evidence.outweighs(best[a]) {
 			a.login, best[a] = l, evidence
 		}
 	}
 	for _, a := range d.byAddress {
-		if a.hosted != "" {
-			l := d.logins[strings.ToLower(a.hosted)]
-			if l == nil || a.address < l.owner.address {
-				l = d.login(a.hosted)
-				l.owner = a
-			}
-			offer(a, l, share{rows: steady})
+		if a.noReplyLogin == "" {
+			continue
 		}
+		l := d.logins[strings.ToLower(a.noReplyLogin)]
+		if l == nil || a.address < l.owner.address {
+			l = d.login(a.noReplyLogin)
+			l.owner = a
+		}
+		offer(a, l, share{pulls: habit})
 	}
 	for i, s := range sightings {
 		d.count(s, i+1, strings.EqualFold(s.Login, home) && !s.Opened)
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.logins)) {
 		l := d.logins[key]
-		if own := d.judge(l, key == home); own != nil {
-			l.owner = own.accounts[0]
-			for _, a := range own.accounts {
-				if a.hosted == "" || own.rows >= steady && !l.common && l.resembles(a.person) != unlike {
-					offer(a, l, *own)
-				}
+		owner := d.findOwner(l, key == home)
+		if owner == nil {
+			continue
+		}
+		own := l.shares[owner]
+		l.owner = own.accounts[0]
+		rivalsNoReply := own.pulls >= habit && !l.isTeam && l.resembles(owner) != unlike
+		for _, a := range own.accounts {
+			if a.noReplyLogin == "" || rivalsNoReply {
+				offer(a, l, *own)
 			}
 		}
 	}
@@ -98,79 +114,121 @@ func (d *Directory) Learn(sightings []Sighting, home string) {
 	}
 }
 
+// outweighs compares the evidence for two logins of one account. If both are
+// habits and equally like the name, the later one is the same account renamed.
+func (s share) outweighs(other share) bool {
+	return cmp.Or(min(s.pulls, habit)-min(other.pulls, habit), cmp.Compare(s.likeness, other.likeness), s.last-other.last) > 0
+}
+
 func (d *Directory) count(s Sighting, position int, fromHome bool) {
 	a := d.accounts[s.Writer]
 	p := a.person
 	if !s.Carried {
-		p.rows++
+		p.pulls++
 	}
 	if s.Login == "" {
 		return
 	}
 	l := d.login(s.Login)
-	if l.opened = l.opened || s.Opened; s.Carried && l.resembles(p) != exactly {
+	l.opened = l.opened || s.Opened
+	if s.Carried && l.resembles(p) != exactly {
 		return
 	}
 	if l.shares[p] == nil {
-		l.shares[p], p.logins = &share{}, p.logins+1
+		l.shares[p] = &share{}
+		p.logins++
 	}
 	own := l.shares[p]
-	if l.rows, own.rows, own.last = l.rows+1, own.rows+1, position; s.Alone {
+	l.pulls++
+	own.pulls++
+	own.last = position
+	if s.Alone {
 		own.alone++
 	}
 	if !slices.Contains(own.accounts, a) {
 		own.accounts = append(own.accounts, a)
 	}
 	if fromHome {
-		p.atHome++
+		p.fromHome++
 	} else {
-		p.forked++
+		p.fromForks++
 	}
 }
 
-// judge returns the share of the person whose login it is, if the history proves one.
-func (d *Directory) judge(l *login, isHome bool) *share {
-	var top, namesake *person
-	writers, alone := 0, 0
-	ahead := func(p, other *person) bool {
-		return other == nil || cmp.Or(l.shares[p].rows-l.shares[other].rows, l.shares[p].last-l.shares[other].last) > 0
+// findOwner returns the person whose login it is, if the history proves one.
+// It also settles whether the login is a team's or a company's.
+func (d *Directory) findOwner(l *login, isHome bool) *person {
+	var mainWriter, namesake *person
+	wroteMore := func(p, other *person) bool {
+		return other == nil || cmp.Or(l.shares[p].pulls-l.shares[other].pulls, l.shares[p].last-l.shares[other].last) > 0
 	}
-	for p, s := range l.shares {
-		if writers, alone = writers+min(1, s.alone), alone+s.alone; ahead(p, top) {
-			top = p
+	for p := range l.shares {
+		if wroteMore(p, mainWriter) {
+			mainWriter = p
 		}
-		if l.resembles(p) == exactly && ahead(p, namesake) {
+		if l.resembles(p) == exactly && wroteMore(p, namesake) {
 			namesake = p
 		}
 	}
-	if l.common = isHome; top == nil {
+	l.isTeam = isHome || l.hasWritersBesides(cmp.Or(namesake, mainWriter))
+
+	// The evidence, strongest first.
+	switch {
+	case mainWriter == nil:
 		return nil
-	}
-	own := l.shares[cmp.Or(namesake, top)]
-	l.common = isHome || !l.opened && writers >= steady && alone-own.alone >= steady && (alone-own.alone)*5 > alone
-	switch most := own.rows*2 > l.rows; {
 	case namesake != nil:
-		return own
+		return namesake
+	case l.owner != nil && l.owner.person == mainWriter:
+		return mainWriter
 	case l.owner != nil:
-		// Its noreply address has already said whose it is.
-		if l.owner.person == top {
-			return own
-		}
+		// A noreply address has already said that it is someone else's.
 		return nil
-	case most && l.resembles(top) == loosely && len(d.domains[l.squeezed]) < 2:
-		return own
-	case !l.opened && d.isCompany(l, top):
-		l.corporate = true
+	case l.shares[mainWriter].pulls*2 > l.pulls && l.resembles(mainWriter) == loosely && !d.isSharedDomain(l.squeezed):
+		return mainWriter
+	case !l.opened && d.isNamedForEmployer(l, mainWriter):
+		l.isCompany = true
 		return nil
-	case l.common && !l.opened || own.rows*3 < l.rows*2 || own.alone == 0 && own.rows < steady:
+	case !l.opened && l.isTeam:
 		return nil
-	case own.rows == 1 && top.atHome > 0 && !l.opened:
-		// Someone who can push here has no need of a fork.
-		return nil
-	case (own.rows*2 > top.forked || own.rows >= steady && top.logins <= steady+1) && (own.rows >= steady || top.rows <= own.rows*maxElsewhere || l.opened && own.rows == top.forked && own.rows > 1):
-		return own
+	case l.isMostlyWrittenBy(mainWriter) && l.isUsualFor(mainWriter):
+		return mainWriter
 	}
 	return nil
+}
+
+// hasWritersBesides reports whether other people make a habit of sending their own work from the login's fork.
+func (l *login) hasWritersBesides(mainWriter *person) bool {
+	writers, all, byOthers := 0, 0, 0
+	for p, s := range l.shares {
+		writers += min(1, s.alone)
+		all += s.alone
+		if p != mainWriter {
+			byOthers += s.alone
+		}
+	}
+	return !l.opened && writers >= habit && byOthers >= habit && float64(byOthers)/float64(all) > teamShare
+}
+
+// isMostlyWrittenBy reports whether a person wrote most of what came from the login, rather than helping with it once or twice.
+func (l *login) isMostlyWrittenBy(p *person) bool {
+	own := l.shares[p]
+	return float64(own.pulls)/float64(l.pulls) >= ownerShare && (own.alone > 0 || own.pulls >= habit)
+}
+
+// isUsualFor reports whether the login is a person's usual way to send in work, rather than one that carried it once or twice.
+func (l *login) isUsualFor(p *person) bool {
+	pulls := l.shares[p].pulls
+	isMainFork := pulls*2 > p.fromForks
+	switch {
+	case pulls >= habit:
+		return isMainFork || p.logins <= maxOwnLogins
+	case pulls == 1 && p.fromHome > 0 && !l.opened:
+		// Someone who can push to the repository has no need of a fork.
+		return false
+	case l.opened && pulls > 1 && pulls == p.fromForks:
+		return true
+	}
+	return isMainFork && p.pulls <= pulls*maxPullsForEach
 }
 
 // spreadLogin gives a person's other accounts their login, unless two people share the name.
@@ -189,24 +247,30 @@ func (p *person) spreadLogin() {
 
 // Author returns whom to credit with a pull request.
 func (d *Directory) Author(s Sighting) Identity {
-	if s.Login == "" {
+	l := d.logins[strings.ToLower(s.Login)]
+	switch {
+	case s.Login == "" || l.isTeam && !s.Opened:
 		return d.Identify(s.Writer)
-	}
-	l, writer := d.logins[strings.ToLower(s.Login)], d.accounts[s.Writer]
-	switch p := writer.person; {
-	case l.common && !s.Opened:
 	case l.owner != nil:
 		// An account that was renamed goes by its present login.
-		if now := l.owner.login; !s.Opened && now != nil && now != l && now.resembles(l.owner.person) != unlike {
-			l = now
+		present := l.owner.login
+		if !s.Opened && present != nil && present.resembles(l.owner.person) != unlike {
+			return Identity{present.spelling, l.owner.person.name}
 		}
 		return Identity{l.spelling, l.owner.person.name}
 	case s.Opened || IsBot(s.Login):
 		return Identity{Login: l.spelling}
-	case l.corporate || len(l.shares) > 1:
-	case !s.Alone || s.Carried || l.rows < 2 || p.logins > steady || writer.login == nil && p.rows <= 2*p.forked:
-		// Someone may have sent in another's commit. More than once, it is rather their employer's fork, or their old login.
-		return Identity{Login: l.spelling}
+	case l.isCompany || len(l.shares) > 1 || l.isSecondFork(s, d.accounts[s.Writer]):
+		return d.Identify(s.Writer)
 	}
-	return d.Identify(s.Writer)
+	// The fork's owner has sent in someone else's commit.
+	return Identity{Login: l.spelling}
+}
+
+// isSecondFork reports whether a fork with one writer and no proven owner is that writer's old login, or their employer's.
+func (l *login) isSecondFork(s Sighting, writer *account) bool {
+	p := writer.person
+	usedAgain := s.Alone && !s.Carried && l.pulls > 1
+	isKnownOtherwise := writer.login != nil || p.pulls > 2*p.fromForks
+	return usedAgain && isKnownOtherwise && p.logins < maxOwnLogins
 }

@@ -25,6 +25,10 @@ type Identity struct {
 // Activity counts the commits under one signature.
 type Activity struct{ Written, Merged int }
 
+func (a Activity) plus(b Activity) Activity {
+	return Activity{a.Written + b.Written, a.Merged + b.Merged}
+}
+
 // Directory holds the people of one history.
 type Directory struct {
 	mailmap  Mailmap
@@ -32,7 +36,7 @@ type Directory struct {
 	// byAddress leaves out the addresses that several people share.
 	byAddress map[string]*account
 	logins    map[string]*login
-	// domains holds up to two of the people who get mail at each.
+	// domains holds up to two of the people who get mail at each domain, which is enough to tell that it is shared.
 	domains map[string][]*person
 }
 
@@ -41,20 +45,19 @@ type account struct {
 	address, mailbox, domain string
 	names                    [][]string
 	person                   *person
-	// hosted is the login that a forge's noreply address holds.
-	hosted string
-	login  *login
+	// noReplyLogin is the login in the address, if that is a forge's noreply address.
+	noReplyLogin string
+	login        *login
 }
 
 type person struct {
 	Activity
 	accounts []*account
 	name     string
-	// rows counts the pull requests that they wrote, and forked those that came from a fork.
-	rows, forked int
-	// atHome counts those from the repository's own branches.
-	atHome int
-	// logins counts those that they came from.
+	// pulls counts the pull requests that they wrote. fromForks and fromHome count
+	// those that came from a fork, and from the repository's own branches.
+	pulls, fromForks, fromHome int
+	// logins counts the logins that their pull requests came from.
 	logins int
 }
 
@@ -62,13 +65,16 @@ type person struct {
 // addresses, with the login as its first group.
 func NewDirectory(seen map[Signature]Activity, mailmap Mailmap, noReply *regexp.Regexp) *Directory {
 	d := &Directory{
-		mailmap: mailmap, accounts: make(map[Signature]*account, len(seen)), byAddress: map[string]*account{}, logins: map[string]*login{},
-		domains: map[string][]*person{},
+		mailmap:   mailmap,
+		accounts:  make(map[Signature]*account, len(seen)),
+		byAddress: map[string]*account{},
+		logins:    map[string]*login{},
+		domains:   map[string][]*person{},
 	}
 	corrected := make(map[Signature]Activity, len(seen))
 	for s, a := range seen {
 		s = mailmap.Correct(s)
-		corrected[s] = Activity{corrected[s].Written + a.Written, corrected[s].Merged + a.Merged}
+		corrected[s] = corrected[s].plus(a)
 	}
 	ordered := slices.SortedFunc(maps.Keys(corrected), func(a, b Signature) int {
 		return cmp.Or(corrected[b].Written-corrected[a].Written, strings.Compare(a.Name, b.Name), strings.Compare(a.Email, b.Email))
@@ -88,19 +94,15 @@ func NewDirectory(seen map[Signature]Activity, mailmap Mailmap, noReply *regexp.
 		address := strings.ToLower(s.Email)
 		a := d.byAddress[address]
 		if a == nil {
-			mailbox, _, _ := strings.Cut(address, "@")
-			a = &account{person: &person{}, address: address, mailbox: squeeze(mailbox), domain: domainOf(address)}
-			if a.person.accounts = []*account{a}; !shared[address] {
+			a = newAccount(s.Email, noReply)
+			if !shared[address] {
 				d.byAddress[address] = a
 			}
-			if strings.Contains(address, "noreply") {
-				if found := noReply.FindStringSubmatch(s.Email); found != nil {
-					a.hosted = found[1]
-				}
-			}
 		}
+		accountOf[s] = a
 		words := wordsOf(s.Name)
-		if a.names, accountOf[s] = append(a.names, words), a; len(words) > 1 && !isPlaceholder(words) {
+		a.names = append(a.names, words)
+		if len(words) > 1 && !isPlaceholder(words) {
 			key := strings.Join(words, " ")
 			byName[key] = cmp.Or(byName[key], a)
 			byName[key].person.absorb(a.person)
@@ -108,11 +110,11 @@ func NewDirectory(seen map[Signature]Activity, mailmap Mailmap, noReply *regexp.
 	}
 	for _, s := range ordered {
 		p, domain := accountOf[s].person, accountOf[s].domain
-		if len(d.domains[domain]) < 2 && !slices.Contains(d.domains[domain], p) && strings.Contains(s.Name, " ") {
+		if isFullName(s.Name) && !d.isSharedDomain(domain) && !slices.Contains(d.domains[domain], p) {
 			d.domains[domain] = append(d.domains[domain], p)
 		}
-		p.Written, p.Merged = p.Written+corrected[s].Written, p.Merged+corrected[s].Merged
-		if p.name == "" || !strings.Contains(p.name, " ") && strings.Contains(s.Name, " ") {
+		p.Activity = p.plus(corrected[s])
+		if p.name == "" || !isFullName(p.name) && isFullName(s.Name) {
 			p.name = s.Name
 		}
 	}
@@ -122,15 +124,29 @@ func NewDirectory(seen map[Signature]Activity, mailmap Mailmap, noReply *regexp.
 	return d
 }
 
+func newAccount(email string, noReply *regexp.Regexp) *account {
+	address := strings.ToLower(email)
+	mailbox, _, _ := strings.Cut(address, "@")
+	a := &account{address: address, mailbox: squeeze(mailbox), domain: domainOf(address)}
+	a.person = &person{accounts: []*account{a}}
+	if found := noReply.FindStringSubmatch(email); found != nil {
+		a.noReplyLogin = found[1]
+	}
+	return a
+}
+
+// absorb makes two people one, under the full name that wrote more.
 func (p *person) absorb(other *person) {
-	if other != p {
-		if other.Written > p.Written && strings.Contains(other.name, " ") || !strings.Contains(p.name, " ") {
-			p.name = cmp.Or(other.name, p.name)
-		}
-		p.Written, p.Merged = p.Written+other.Written, p.Merged+other.Merged
-		for _, a := range other.accounts {
-			a.person, p.accounts = p, append(p.accounts, a)
-		}
+	if other == p {
+		return
+	}
+	if !isFullName(p.name) || isFullName(other.name) && other.Written > p.Written {
+		p.name = cmp.Or(other.name, p.name)
+	}
+	p.Activity = p.plus(other.Activity)
+	p.accounts = append(p.accounts, other.accounts...)
+	for _, a := range other.accounts {
+		a.person = p
 	}
 }
 
@@ -142,15 +158,29 @@ func (d *Directory) Same(a, b Signature) bool {
 // Identify returns the person behind a commit's signature. It returns nobody for
 // a program that only merges what others wrote.
 func (d *Directory) Identify(s Signature) Identity {
-	const manyMerges = 20
 	a := d.accounts[s]
-	if p := a.person; p.Merged >= manyMerges && (p.Written == 0 || p.Written*manyMerges < p.Merged && !strings.Contains(s.Name, " ")) || p.Written == 0 && IsBot(p.name) {
+	if a.person.onlyMerges(s.Name) {
 		return Identity{}
 	}
-	if a.login != nil {
-		return Identity{a.login.spelling, a.person.name}
+	return a.identity()
+}
+
+// manyMerges is how many merges make a merge bot, and how many it makes for each commit that it writes.
+// In cargo, bors made 6,114 merges and wrote 91 commits. In Kubernetes, a person who made 142 wrote 26.
+const manyMerges = 20
+
+func (p *person) onlyMerges(signedAs string) bool {
+	if p.Written == 0 {
+		return p.Merged >= manyMerges || IsBot(p.name)
 	}
-	return Identity{Name: a.person.name}
+	return p.Merged > p.Written*manyMerges && !isFullName(signedAs)
+}
+
+func (a *account) identity() Identity {
+	if a.login == nil {
+		return Identity{Name: a.person.name}
+	}
+	return Identity{a.login.spelling, a.person.name}
 }
 
 // Credit is Identify for a signature that may be in no commit, such as a trailer's.
@@ -160,11 +190,10 @@ func (d *Directory) Credit(s Signature) Identity {
 	if a == nil {
 		return Identity{Name: s.Name}
 	}
-	if a.login != nil {
-		return Identity{a.login.spelling, a.person.name}
-	}
-	return Identity{Name: a.person.name}
+	return a.identity()
 }
+
+func isFullName(name string) bool { return strings.Contains(name, " ") }
 
 func wordsOf(name string) []string { return text.Words(text.Fold(name)) }
 
@@ -173,32 +202,40 @@ func isPlaceholder(words []string) bool {
 	return slices.Contains([]string{"your name", "cloud user", "ec2 default user", "system administrator"}, strings.Join(words, " "))
 }
 
+// maxUnrelatedNames allows one person a full name and two handles. In cargo,
+// the address of tomaka17 also goes with a full name that is nothing like it.
+const maxUnrelatedNames = 3
+
+var anonymousMailboxes = []string{"root", "noreply", "no-reply", "nobody", "none", "you"}
+
 // isShared reports whether an address is no one person's: it leads nowhere, or
 // goes with names that have nothing in common.
 func isShared(address string, names []string) bool {
 	mailbox, host, _ := strings.Cut(address, "@")
-	if host == "" || strings.HasPrefix(host, "localhost") || slices.Contains([]string{"root", "noreply", "no-reply", "nobody", "none", "you"}, mailbox) {
+	if host == "" || strings.HasPrefix(host, "localhost") || slices.Contains(anonymousMailboxes, mailbox) {
 		return true
 	}
 	if len(names) < 2 {
 		return false
 	}
 	var unrelated []string
-	full := 0
+	fullNames := 0
 	for _, name := range names {
 		words := wordsOf(name)
 		squeezed := strings.Join(words, "")
 		related := func(other string) bool {
-			return strings.Contains(squeezed, other) || slices.ContainsFunc(words, func(w string) bool { return len(w) > 2 && strings.Contains(other, w) })
+			const maxInitials = 2
+			isInOther := func(word string) bool { return len(word) > maxInitials && strings.Contains(other, word) }
+			return strings.Contains(squeezed, other) || slices.ContainsFunc(words, isInOther)
 		}
 		if squeezed == mailbox || slices.ContainsFunc(unrelated, related) {
 			continue
 		}
-		if unrelated = append(unrelated, squeezed); len(words) > 1 {
-			full++
+		unrelated = append(unrelated, squeezed)
+		if len(words) > 1 {
+			fullNames++
 		}
-		// One person often has a full name and a handle or two.
-		if full > 1 || len(unrelated) > 3 {
+		if fullNames > 1 || len(unrelated) > maxUnrelatedNames {
 			return true
 		}
 	}
@@ -209,5 +246,7 @@ var botName = text.Pattern(`(?i)bot \(|(\[bot\]|\(bot\)|[-_ ](ro)?bot\d*)$|^(bot
 
 // IsBot reports whether a login or name says that it is a program's.
 func IsBot(name string) bool {
-	return (strings.Contains(name, "ot") || strings.Contains(name, "OT") || strings.Contains(name, "ctions") || strings.HasSuffix(name, "ate")) && botName().MatchString(name)
+	// This runs several times for each row, so a cheap test spares the pattern most names.
+	mayMatch := strings.Contains(name, "ot") || strings.Contains(name, "OT") || strings.Contains(name, "ctions") || strings.HasSuffix(name, "ate")
+	return mayMatch && botName().MatchString(name)
 }
