@@ -148,6 +148,12 @@ func (d *driver) hurry(keys ...string) *driver {
 	return d
 }
 
+func (d *driver) wheel(button tea.MouseButton) *driver {
+	d.send(tea.MouseMsg{Button: button, X: 10, Y: 10})
+	d.settle()
+	return d
+}
+
 func (d *driver) resize(width, height int) *driver {
 	d.send(tea.WindowSizeMsg{Width: width, Height: height})
 	d.settle()

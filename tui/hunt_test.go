@@ -2,11 +2,13 @@ package tui
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"sync/atomic"
 	"testing"
 
+	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
 	"mergelog/model"
@@ -166,4 +168,68 @@ func TestCodeStreamsUntilTheNextKey(t *testing.T) {
 
 	d = openDemo(t, Options{}, 80, 24).hurry("/", "code:step1730", "enter", "enter", "}")
 	d.expect("1 of").expectCursor("+func step1730").press("esc", "u").expect("demo-vega", "!demo-mira")
+}
+
+func TestTheWheelMovesTheBlameAsItTurns(t *testing.T) {
+	d := openDemo(t, Options{Blame: model.Place{Path: balancer, Line: 40}}, 80, 24).expect("40/")
+	d.wheel(tea.MouseButtonWheelDown).expect("43/")
+	d.wheel(tea.MouseButtonWheelUp).wheel(tea.MouseButtonWheelUp).expect("37/")
+}
+
+// shallowBlame does not know where a file's first line came from.
+type shallowBlame struct{ repository.Repository }
+
+func (s shallowBlame) Blame(ctx context.Context, line *model.Mainline, path string, only ...int) (*model.Blame, error) {
+	b, err := s.Repository.Blame(ctx, line, path, only...)
+	if err == nil {
+		b.Lines[0] = model.BlamedLine{Text: b.Lines[0].Text, Row: model.NoRow}
+	}
+	return b, err
+}
+
+func TestALineOfUnknownOriginLeadsNowhere(t *testing.T) {
+	d := newDriver(t, shallowBlame{demoSource(t)}, Options{Blame: model.Place{Path: balancer, Line: 3}}, 80, 24, termenv.Ascii)
+	t.Cleanup(d.stop)
+	d.settle()
+	for _, key := range []string{"enter", ","} {
+		d.press("g", key).expect("This line is older than the clone can tell", balancer)
+	}
+}
+
+// unreadableFiles lists a change, and then fails to compare its files.
+type unreadableFiles struct{ manyFiles }
+
+func (unreadableFiles) DiffFiles(context.Context, *model.Index, *model.Merge, []model.File) (model.Change, error) {
+	return model.Change{}, errors.New("the.pack is damaged")
+}
+
+func TestAFileThatCannotBeReadDoesNotPassForUnchanged(t *testing.T) {
+	source := unreadableFiles{manyFiles{fakeSource: sourceOf(historyOf("Wren", "Start", "Huge (#1)"))}}
+	openOn(t, source).press("enter", "}").expect("the.pack is damaged").expectCursor("f1.go (could not be read)")
+}
+
+// longFiles gives each file 10,000 new lines, and counts how often the first one in view is compared.
+type longFiles struct{ manyFiles }
+
+func (s longFiles) DiffFiles(_ context.Context, _ *model.Index, _ *model.Merge, files []model.File) (change model.Change, _ error) {
+	hunk := model.Hunk{New: model.LineRange{Start: 1, Count: 10_000}}
+	for n := range hunk.New.Count {
+		hunk.Lines = append(hunk.Lines, model.DiffLine{New: n + 1, Text: "x\n"})
+	}
+	for _, f := range files {
+		if f.Path == "f1.go" {
+			s.compared.Add(1)
+		}
+		f.Diff, f.Additions = &model.Diff{Hunks: []model.Hunk{hunk}}, hunk.New.Count
+		change.Files = append(change.Files, f)
+	}
+	return change, nil
+}
+
+func TestHunksFarFromTheCursorAreReleasedAndReadAgain(t *testing.T) {
+	source := longFiles{manyFiles{sourceOf(historyOf("Wren", "Start", "Huge (#1)")), new(atomic.Int64)}}
+	openOn(t, source).press("enter", "}", "G", "g").expectCursor("f1.go +10000")
+	if n := source.compared.Load(); n != 2 {
+		t.Errorf("the first file was compared %d times, want once more on coming back", n)
+	}
 }

@@ -44,11 +44,7 @@ func Sort(g *model.Graph, all []model.Tag, project string, globs []string) []mod
 	sortTags(tags)
 	partNamesakes(tags, project)
 	partModuleTags(tags)
-	families := make([]string, len(tags))
-	for i, tag := range tags {
-		families[i] = tag.family
-	}
-	own := ownFamilies(families, func(i int) int64 { return tags[i].Time })
+	own := ownFamilies(tags)
 	for i, tag := range tags {
 		if globs != nil {
 			tags[i].Part = !IsNamed(tag.Name, globs)
@@ -66,37 +62,56 @@ func Sort(g *model.Graph, all []model.Tag, project string, globs []string) []mod
 
 var isDate = text.Pattern(`^(?:\d{6,}|\d{4}-\d\d-\d\d)$`)
 
-// ownFamilies takes the family of each tag, oldest first. Tags without a prefix are the
-// project's, unless they are old strays beside a far larger family. So is the largest family to
-// have ended as those began, or gone on for two years since they ended: the project renamed its tags.
-func ownFamilies(tags []string, timeOf func(int) int64) []string {
-	const twoYears = 2 * 365 * 24 * 60 * 60
-	const minRenamed = 3
-	sizes, main := familySizes(tags)
-	most := sizes[main]
-	if sizes[""]*5 >= most || sizes[""] > 1 && slices.Contains(tags[len(tags)/2:], "") {
-		main = ""
-	}
+// ownFamilies returns the families that are the project's own: its main one, and
+// any that it used before or after renaming its tags. The tags are oldest first.
+func ownFamilies(tags []placedTag) []string {
+	sizes, _ := familySizes(tags)
+	main := mainFamily(tags)
 	own := []string{main}
-	first, last := slices.Index(tags, main), len(tags)
-	for last > 0 && tags[last-1] != main {
-		last--
-	}
-	if last == 0 {
+	isMain := func(tag placedTag) bool { return tag.family == main }
+	first, end := slices.IndexFunc(tags, isMain), len(tags)
+	if first < 0 {
 		return own
 	}
-	outsides := [][]string{tags[:first]}
-	if timeOf(len(tags)-1)-timeOf(last-1) >= twoYears {
-		outsides = append(outsides, tags[last:])
+	for !isMain(tags[end-1]) {
+		end--
 	}
-	for _, outside := range outsides {
+	periods := [][]placedTag{tags[:first]}
+	if tags[len(tags)-1].Time-tags[end-1].Time >= abandonedAfter {
+		periods = append(periods, tags[end:])
+	}
+	for _, period := range periods {
+		counts, largest := familySizes(period)
+		keptToPeriod := counts[largest]*10 >= sizes[largest]*9
 		// A folder or a package is a part, whenever it was tagged.
-		counts, family := familySizes(outside)
-		if n := counts[family]; n >= minRenamed && n*10 >= sizes[family]*9 && !strings.ContainsAny(family, "/@") {
-			own = append(own, family)
+		namesPart := strings.ContainsAny(largest, "/@")
+		if counts[largest] >= minRenamed && keptToPeriod && !namesPart {
+			own = append(own, largest)
 		}
 	}
 	return own
+}
+
+const (
+	// abandonedAfter is how long, in seconds, other tags must go on without the main
+	// family before they count as its new name. A part may well be tagged for some months alone.
+	abandonedAfter = 2 * 365 * 24 * 60 * 60
+	// minRenamed tags make a former or a later name. Two may be a slip of the pen.
+	minRenamed = 3
+	// strayRatio is how many times larger a family must be than the plain tags, if those
+	// are old, to be the project's: two early v0.1 tags give way to eleven engine-1.x, not to ten.
+	strayRatio = 5
+)
+
+// mainFamily is that of the tags without a prefix, unless they are old strays beside a far larger one.
+func mainFamily(tags []placedTag) string {
+	sizes, largest := familySizes(tags)
+	recent, _ := familySizes(tags[len(tags)/2:])
+	stillInUse := sizes[""] > 1 && recent[""] > 0
+	if stillInUse || sizes[""]*strayRatio >= sizes[largest] {
+		return ""
+	}
+	return largest
 }
 
 // familyOf is empty for every prefix that says no more than "a release of this project", since projects change between them.
@@ -110,9 +125,10 @@ func familyOf(prefix, project string) string {
 }
 
 // familySizes counts the tags of each family. Of equals, the largest is the first in the alphabet.
-func familySizes(families []string) (sizes map[string]int, largest string) {
+func familySizes(tags []placedTag) (sizes map[string]int, largest string) {
 	sizes = map[string]int{}
-	for _, family := range families {
+	for _, tag := range tags {
+		family := tag.family
 		sizes[family]++
 		if cmp.Or(sizes[family]-sizes[largest], strings.Compare(largest, family)) > 0 {
 			largest = family
