@@ -15,26 +15,28 @@ import (
 )
 
 const (
-	// maxMessage is in bytes. GitHub stops a body at 65,536 characters.
-	maxMessage = 1 << 20
-	cutMark    = "\n\n[message cut short at 1 MB]\n"
+	// MaxMessage is in bytes. GitHub stops a body at 65,536 characters.
+	MaxMessage = 1 << 20
+	// CutMark ends a message that was longer.
+	CutMark = "\n\n[message cut short at 1 MB]\n"
 )
 
-func (o objects) commit(h model.Hash) (*model.Record, error) {
-	data, err := o.content(h, plumbing.CommitObject)
+// Commit reads a commit, with its texts in UTF-8.
+func (r *Reader) Commit(h model.Hash) (*model.Record, error) {
+	data, err := r.Borrow(h, plumbing.CommitObject)
 	if err != nil {
 		return nil, err
 	}
-	r := parseCommit(data)
-	if r == nil {
+	record := parseCommit(data)
+	if record == nil {
 		return nil, fmt.Errorf("decode commit %s: it has no tree, or a malformed parent; run `git fsck`", h.Short())
 	}
-	r.Hash = h
-	return r, nil
+	record.Hash = h
+	return record, nil
 }
 
-// parseCommit returns nil for what git would not take as a commit. go-git's
-// decoder allocates for every line, and took a tenth of a whole load.
+// parseCommit returns nil for what git would not take as a commit. BenchmarkCommits
+// sets it beside go-git's decoder, which allocates for every line.
 func parseCommit(data []byte) *model.Record {
 	headers, message, _ := bytes.Cut(data, []byte("\n\n"))
 	r := &struct {
@@ -77,14 +79,15 @@ func parseCommit(data []byte) *model.Record {
 	}
 	// One allocation holds all three.
 	var all strings.Builder
-	message = message[:min(len(message), 2*maxMessage)]
+	message = message[:min(len(message), 2*MaxMessage)]
 	all.Grow(len(name) + len(email) + len(message))
 	all.Write(name)
 	all.Write(email)
 	for more := true; more; {
 		var line []byte
 		line, message, more = bytes.Cut(message, []byte("\r\n"))
-		if all.Write(line); more {
+		all.Write(line)
+		if more {
 			all.WriteByte('\n')
 		}
 	}
@@ -99,8 +102,8 @@ func parseCommit(data []byte) *model.Record {
 			*s = strings.ToValidUTF8(*s, string(utf8.RuneError))
 		}
 	}
-	if len(r.Message) > maxMessage {
-		r.Message = text.Cut(r.Message, maxMessage) + cutMark
+	if len(r.Message) > MaxMessage {
+		r.Message = text.Cut(r.Message, MaxMessage) + CutMark
 	}
 	return &r.Record
 }
@@ -114,4 +117,14 @@ func parseSignature(line []byte) (name, email []byte, time int64) {
 		time = max(0, n)
 	}
 	return name[:len(bytes.TrimRight(name, " \t"))], email, time
+}
+
+// OneCommitCheck returns a test, for one goroutine, of whether this clone shows
+// that a pull request landed as one commit: a merge, or a squash that names it.
+func (r *Repo) OneCommitCheck() func(model.Pull) bool {
+	objects := r.NewReader(SmallCache)
+	return func(p model.Pull) bool {
+		c, err := objects.Commit(p.Commit)
+		return err == nil && (len(c.ParentHashes) > 1 || strings.HasSuffix(c.Subject(), "(#"+strconv.Itoa(p.Number)+")"))
+	}
 }

@@ -61,22 +61,22 @@ func (d *disk) config() (gitdir.Config, error) {
 	return *d.known.config, nil
 }
 
-func (d *disk) state(withTags bool) (*state, error) {
+func (d *disk) state(withTags bool) (*State, error) {
 	config, err := d.config()
 	if err != nil {
 		return nil, err
 	}
-	s := &state{Config: config, workTree: d.WorkTree, identity: d.Git, grafts: d.Grafts()}
+	s := &State{Config: config, grafts: d.Grafts()}
 	if config.RefStorage.Format != gitdir.InFiles {
 		err = d.askForRefs(s)
 	} else {
 		var refs gitdir.Refs
 		refs, err = d.Refs(config.RefStorage, withTags)
-		s.refs, s.targets, s.broken = refs.Hashes, refs.Targets, refs.Broken
+		s.Refs, s.Targets, s.broken = refs.Hashes, refs.Targets, refs.Broken
 		s.followTargets()
 	}
 	if err == nil {
-		s.shallow, err = d.Shallow()
+		s.Shallow, err = d.Shallow()
 	}
 	if err != nil {
 		return nil, fmt.Errorf("read the refs in %s: %w", d.Git, err)
@@ -85,7 +85,7 @@ func (d *disk) state(withTags bool) (*state, error) {
 	if err := d.packs.Rescan(); err != nil {
 		return nil, err
 	}
-	s.packs, s.skippedPack = d.packs.Fingerprint(), d.packs.Skipped()
+	s.Packs, s.skippedPack = d.packs.Fingerprint(), d.packs.Skipped()
 	return s, nil
 }
 

@@ -7,15 +7,31 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/storage"
 
+	"mergelog/gitsrc/internal/gitdir"
 	"mergelog/model"
 )
 
 // memory is a repository in a go-git storage.
 type memory struct{ storage.Storer }
 
-func (m memory) state(bool) (*state, error) {
-	s := &state{}
-	return s, s.readRefs(m)
+func (memory) config() (gitdir.Config, error) { return gitdir.Config{}, nil }
+
+func (m memory) state(bool) (*State, error) {
+	s := &State{Refs: map[string]model.Hash{}, Targets: map[string]string{}}
+	refs, err := m.IterReferences()
+	if err != nil {
+		return nil, err
+	}
+	err = refs.ForEach(func(ref *plumbing.Reference) error {
+		if ref.Type() == plumbing.SymbolicReference {
+			s.Targets[ref.Name().String()] = ref.Target().String()
+		} else {
+			s.Refs[ref.Name().String()] = model.Hash(ref.Hash())
+		}
+		return nil
+	})
+	s.followTargets()
+	return s, err
 }
 
 func (m memory) reader(int) readObject {

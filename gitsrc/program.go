@@ -95,26 +95,26 @@ func (d *disk) revParse(revision string) (model.Hash, error) {
 }
 
 // askForRefs lists the refs of a repository that does not keep them in files.
-func (d *disk) askForRefs(s *state) error {
+func (d *disk) askForRefs(s *State) error {
 	list, err := d.git("for-each-ref", "--format=%(objectname) %(refname) %(symref)")
 	if err != nil {
 		return fmt.Errorf("their storage is %s, which needs a git that can read it (2.45 or later for reftable): %w", s.RefStorage.Format, err)
 	}
-	s.refs, s.targets = map[string]model.Hash{}, map[string]string{}
+	s.Refs, s.Targets = map[string]model.Hash{}, map[string]string{}
 	for line := range strings.Lines(list) {
 		if fields := strings.Fields(line); len(fields) > 1 {
-			s.refs[fields[1]], _ = gitdir.ParseHash(fields[0])
+			s.Refs[fields[1]], _ = gitdir.ParseHash(fields[0])
 			if len(fields) > 2 {
-				s.targets[fields[1]] = fields[2]
+				s.Targets[fields[1]] = fields[2]
 			}
 		}
 	}
 	// One fails on a detached HEAD, the other in an empty repository.
 	if branch, err := d.git("symbolic-ref", "--quiet", "HEAD"); err == nil {
-		s.targets["HEAD"] = branch
+		s.Targets["HEAD"] = branch
 	}
 	if head, err := d.revParse("HEAD"); err == nil {
-		s.refs["HEAD"] = head
+		s.Refs["HEAD"] = head
 	}
 	return nil
 }

@@ -1,72 +1,81 @@
 package gitsrc
 
 import (
+	"cmp"
+	"fmt"
+	"maps"
+	"os"
 	"slices"
 	"strings"
 
-	"github.com/go-git/go-git/v5/plumbing"
-	"github.com/go-git/go-git/v5/plumbing/storer"
-
+	"mergelog/gitsrc/internal/gitdir"
 	"mergelog/model"
-	"mergelog/model/build"
-	"mergelog/model/config"
+	"mergelog/model/text"
 )
 
+// The prefixes of the full names of refs.
 const (
-	branchPrefix = "refs/heads/"
-	remotePrefix = "refs/remotes/"
-	tagPrefix    = "refs/tags/"
+	BranchPrefix = "refs/heads/"
+	RemotePrefix = "refs/remotes/"
+	TagPrefix    = "refs/tags/"
 )
-
-func (s *state) readRefs(from storer.ReferenceStorer) error {
-	s.refs, s.targets = map[string]model.Hash{}, map[string]string{}
-	refs, err := from.IterReferences()
-	if err != nil {
-		return err
-	}
-	err = refs.ForEach(func(ref *plumbing.Reference) error {
-		if ref.Type() == plumbing.SymbolicReference {
-			s.targets[ref.Name().String()] = ref.Target().String()
-		} else {
-			s.refs[ref.Name().String()] = model.Hash(ref.Hash())
-		}
-		return nil
-	})
-	s.followTargets()
-	return err
-}
 
 // maxSymbolic is the longest chain of symbolic refs that git follows.
 const maxSymbolic = 5
 
-func (s *state) followTargets() {
-	for name, target := range s.targets {
-		for hops := 0; s.targets[target] != "" && hops < maxSymbolic; hops++ {
-			target = s.targets[target]
-		}
-		if h, ok := s.refs[target]; ok {
-			s.refs[name] = h
+// State is a repository's refs and config at one moment. It never changes.
+type State struct {
+	gitdir.Config
+	// Refs holds HEAD and full names. A symbolic ref is also in Targets.
+	Refs    map[string]model.Hash
+	Targets map[string]string
+	// Shallow holds the commits whose parents the clone leaves out.
+	Shallow map[model.Hash]bool
+	// Packs changes whenever packed objects may have come or gone.
+	Packs string
+
+	// broken holds the file of each ref that cannot be read.
+	broken map[string]string
+	// grafts is the file that holds some, and skippedPack is why a pack is not in use.
+	grafts      string
+	skippedPack error
+}
+
+// follow returns the ref that a chain of symbolic refs ends at.
+func (s *State) follow(ref string) string {
+	for hops := 0; s.Targets[ref] != "" && hops < maxSymbolic; hops++ {
+		ref = s.Targets[ref]
+	}
+	return ref
+}
+
+func (s *State) followTargets() {
+	for name, target := range s.Targets {
+		if h, ok := s.Refs[s.follow(target)]; ok {
+			s.Refs[name] = h
 		}
 	}
 }
 
-// named returns the refs under a prefix, sorted.
-func (s *state) named(prefix string) []string {
-	var names []string
-	for name := range s.refs {
-		if strings.HasPrefix(name, prefix) && s.targets[name] == "" {
-			names = append(names, name)
+// Named returns the refs under each prefix in turn, sorted, without the symbolic ones.
+func (s *State) Named(prefixes ...string) (names []string) {
+	for _, prefix := range prefixes {
+		start := len(names)
+		for name := range s.Refs {
+			if strings.HasPrefix(name, prefix) && s.Targets[name] == "" {
+				names = append(names, name)
+			}
 		}
+		slices.Sort(names[start:])
 	}
-	slices.Sort(names)
 	return names
 }
 
-// branchName returns "topic" for both refs/heads/topic and refs/remotes/origin/topic.
-func (s *state) branchName(ref string) string {
-	rest, remote := strings.CutPrefix(ref, remotePrefix)
+// BranchName returns "topic" for both refs/heads/topic and refs/remotes/origin/topic.
+func (s *State) BranchName(ref string) string {
+	rest, remote := strings.CutPrefix(ref, RemotePrefix)
 	if !remote {
-		return strings.TrimPrefix(ref, branchPrefix)
+		return strings.TrimPrefix(ref, BranchPrefix)
 	}
 	for _, name := range s.Remotes {
 		if branch, ok := strings.CutPrefix(rest, name+"/"); ok {
@@ -76,72 +85,62 @@ func (s *state) branchName(ref string) string {
 	return rest[strings.IndexByte(rest, '/')+1:]
 }
 
-func (s *state) headName() string {
-	if target := s.targets["HEAD"]; target != "" {
-		return s.branchName(target)
-	}
-	return "HEAD"
+// HeadName is the branch that is checked out, or "HEAD" if none is.
+func (s *State) HeadName() string {
+	return cmp.Or(s.BranchName(s.Targets["HEAD"]), "HEAD")
 }
 
-// lines returns the branches to index. The default branch is among them even
-// when it is not checked out, since that is where a backport's source is. HEAD
-// comes last unless it is the default, so that a topic does not lend its name
-// to what it was branched from.
-func (s *state) lines(rules config.Rules) []build.Line {
-	var lines []build.Line
-	add := func(ref, name string) {
-		if tip, ok := s.refs[ref]; ok {
-			lines = append(lines, build.Line{Name: name, Tip: tip})
-		}
-	}
-	for _, name := range []string{s.branchName(s.targets[remotePrefix+"origin/HEAD"]), s.mainBranch(), "main", "master"} {
-		if name == s.headName() {
-			add("HEAD", name)
-			break
-		}
-		for _, prefix := range []string{remotePrefix + "upstream/", remotePrefix + "origin/", branchPrefix} {
-			add(prefix+name, name)
-		}
-		if lines != nil {
-			break
-		}
-	}
-	if lines == nil {
-		add("HEAD", s.headName())
-	}
-	defaults := len(lines)
-	for _, ref := range s.releaseBranches(rules) {
-		if name := s.branchName(ref); defaults == 0 || name != lines[0].Name {
-			lines = append(lines, build.Line{Name: name, Tip: s.refs[ref], Release: true})
-		}
-	}
-	add("HEAD", s.headName())
-	return lines
+// Candidates returns the refs that a name can mean, in git's order of preference.
+func (s *State) Candidates(name string) []string {
+	return slices.DeleteFunc(spellings(name), func(ref string) bool {
+		_, exists := s.Refs[ref]
+		return !exists
+	})
 }
 
-// mainBranch is HEAD's branch if that has one of the usual names for a default.
-func (s *state) mainBranch() string {
-	if name := s.headName(); name == "main" || name == "master" {
-		return name
-	}
-	return ""
+func spellings(name string) []string {
+	return []string{name, "refs/" + name, TagPrefix + name, BranchPrefix + name, RemotePrefix + name, RemotePrefix + name + "/HEAD"}
 }
 
-// Refs returns the short names of the branches, remote branches and tags.
-func (r *Repo) Refs() ([]string, error) {
-	s, err := r.store.state(true)
-	if err != nil {
-		return nil, err
-	}
-	var names []string
-	for _, prefix := range []string{branchPrefix, remotePrefix, tagPrefix} {
-		for _, ref := range s.named(prefix) {
-			name := strings.TrimPrefix(ref, prefix)
-			if len(s.candidates(name)) > 1 {
-				name = strings.TrimPrefix(ref, "refs/")
-			}
-			names = append(names, name)
+// brokenRef is the error for a name that leads to a ref whose file cannot be read, or nil.
+func (s *State) brokenRef(name string) error {
+	for _, ref := range spellings(name) {
+		ref = s.follow(ref)
+		if _, sound := s.Refs[ref]; sound {
+			return nil
+		}
+		if file := s.broken[ref]; file != "" {
+			return fmt.Errorf("%s is broken: %s is lost, empty or garbled; write its last commit there (the reflog in .git/logs has it), or delete it and fetch", ref, file)
 		}
 	}
-	return names, nil
+	return nil
+}
+
+// Notices says what is missing or damaged, and what has git show another history.
+func (s *State) Notices() (notices []string) {
+	if len(s.Shallow) > 0 {
+		notices = append(notices, "this is a shallow clone, so older merges are missing; `git fetch --unshallow` gets them")
+	}
+	if len(s.broken) > 0 {
+		first := slices.Min(slices.Collect(maps.Keys(s.broken)))
+		notices = append(notices, fmt.Sprintf("left out %s with an empty or garbled file, such as %s; delete it and fetch", text.Count(len(s.broken), "ref"), s.broken[first]))
+	}
+	if s.usesReplaceRefs() {
+		notices = append(notices, "replace refs are ignored: this is the history that `git --no-replace-objects log` shows")
+	}
+	if s.grafts != "" {
+		notices = append(notices, "the grafts in "+s.grafts+" are ignored: commits have the parents that they were made with")
+	}
+	if s.skippedPack != nil {
+		notices = append(notices, fmt.Sprintf("a pack is left out: %v", s.skippedPack))
+	}
+	if s.Unread != nil {
+		notices = append(notices, fmt.Sprintf("links may be missing, because git's config could not be read: %v", s.Unread))
+	}
+	return notices
+}
+
+func (s *State) usesReplaceRefs() bool {
+	_, switchedOff := os.LookupEnv("GIT_NO_REPLACE_OBJECTS")
+	return !switchedOff && !s.NoReplace && len(s.Named(cmp.Or(os.Getenv("GIT_REPLACE_REF_BASE"), "refs/replace/"))) > 0
 }

@@ -1,33 +1,33 @@
-// Package gitsrc reads a git repository into a model.Index. It never writes to
-// the repository and never opens a network connection.
+// Package gitsrc is an open git repository: its objects, refs and revisions. It
+// never writes to the repository and never opens a network connection.
 //
-//	refs ─▶ walk ─▶ build.Index ─▶ label.Assign ─▶ cache
-//	          └───▶ paths, on all cores ──┘
+// Package load makes a snapshot of one, and package change reads its files.
 package gitsrc
 
 import (
-	"sync/atomic"
+	"cmp"
+	"fmt"
 
 	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/storage"
 
-	"mergelog/gitsrc/internal/cache"
 	"mergelog/gitsrc/internal/gitdir"
 	"mergelog/model"
 )
 
 // Repo is an open repository. Its methods may be called concurrently.
 type Repo struct {
-	name  string
-	store store
-	// last is the newest complete index, which spares the next Load most of its work.
-	last atomic.Pointer[cache.Entry]
+	name string
+	// layout is empty for a repository in memory.
+	layout gitdir.Layout
+	store  store
 }
 
 // store is where a repository's data lives: on disk, or in a go-git storage.
 type store interface {
+	config() (gitdir.Config, error)
 	// state reads what may change between two loads. Without withTags it need not have them.
-	state(withTags bool) (*state, error)
+	state(withTags bool) (*State, error)
 	// reader returns a function for one goroutine to read objects with.
 	reader(cacheSize int) readObject
 	// withPrefix finds objects by an abbreviated hash.
@@ -44,23 +44,6 @@ type store interface {
 // plumbing.ErrObjectNotFound for an object that the clone does not have.
 type readObject func(model.Hash) (plumbing.ObjectType, []byte, error)
 
-// state is a repository at one moment.
-type state struct {
-	gitdir.Config
-	// refs holds HEAD and full names. A symbolic ref is also in targets.
-	refs    map[string]model.Hash
-	targets map[string]string
-	// broken holds the file of each ref that cannot be read.
-	broken  map[string]string
-	shallow map[model.Hash]bool
-	// grafts is the file that holds some, and skippedPack is why a pack is not in use.
-	grafts      string
-	skippedPack error
-	// workTree is empty where there is none. identity names the repository in
-	// the cache, and packs changes whenever objects may have come or gone.
-	workTree, identity, packs string
-}
-
 // Open opens the repository that git would use if it were started in dir.
 func Open(dir string) (*Repo, error) {
 	layout, err := gitdir.Find(dir)
@@ -71,7 +54,7 @@ func Open(dir string) (*Repo, error) {
 	if err != nil {
 		return nil, err
 	}
-	return &Repo{name: layout.Name(), store: d}, nil
+	return &Repo{name: layout.Name(), layout: layout, store: d}, nil
 }
 
 // FromStorage opens a repository that go-git holds in memory. Nothing may write
@@ -80,21 +63,40 @@ func FromStorage(name string, s storage.Storer) *Repo {
 	return &Repo{name: name, store: memory{s}}
 }
 
-// ClearCache removes every repository's cache from dir, and returns the bytes freed.
-func ClearCache(dir string) (int64, error) { return cache.Clear(dir) }
+// Name is what people call the repository.
+func (r *Repo) Name() string { return r.name }
 
-// CacheSize is the size in bytes of this repository's index in dir, or 0 where a load would have to start from nothing.
-func (r *Repo) CacheSize(dir string) int64 {
-	if d, ok := r.store.(*disk); ok && dir != "" {
-		return cache.Size(dir, d.Git)
-	}
-	return 0
+// WorkTree is the directory that is checked out, or "" if there is none.
+func (r *Repo) WorkTree() string { return r.layout.WorkTree }
+
+// GitDir is the work tree's own git directory. It is empty for a repository in memory.
+func (r *Repo) GitDir() string { return r.layout.Git }
+
+// Identity tells the repository from every other on this machine, and is the same in
+// all its work trees. It is empty for one in memory.
+func (r *Repo) Identity() string { return r.layout.Common }
+
+// Remote returns the URL of upstream, or else origin, or else the first remote.
+// It is empty where there is none.
+func (r *Repo) Remote() (string, error) {
+	config, err := r.store.config()
+	return config.Remote, err
 }
 
-// ForgetCache removes this repository's cache from dir.
-func (r *Repo) ForgetCache(dir string) error {
-	if d, ok := r.store.(*disk); ok && dir != "" {
-		return cache.Remove(dir, d.Git)
-	}
-	return nil
+// RemoteAlias is Remote as git fetches from it, where the host may be an ssh alias or a mirror.
+func (r *Repo) RemoteAlias() string {
+	config, _ := r.store.config()
+	return config.RemoteAlias
+}
+
+// State reads the refs and the config as they are now. Tags can be many thousands
+// of files, so a caller in a hurry may do without them.
+func (r *Repo) State(withTags bool) (*State, error) { return r.store.state(withTags) }
+
+// ReleasePages gives back the memory that reading many objects has mapped.
+func (r *Repo) ReleasePages() { r.store.release() }
+
+// ExplainAbsence is for an object that a whole clone must have. It names the damaged file if there is one.
+func (r *Repo) ExplainAbsence(err error) error {
+	return cmp.Or(r.store.diagnose(), fmt.Errorf("%w; run `git fsck`, and fetch or clone again", err))
 }

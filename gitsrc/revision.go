@@ -4,13 +4,12 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"io/fs"
 	"slices"
 	"strconv"
 	"strings"
 
 	"mergelog/model/text"
-
-	"github.com/go-git/go-git/v5/plumbing"
 
 	"mergelog/gitsrc/internal/gitdir"
 	"mergelog/model"
@@ -18,98 +17,142 @@ import (
 
 var errNoSuchRevision = errors.New("no branch, tag or commit has that name; see `git branch -a` and `git tag`, or fetch it")
 
-// span is a resolved REV or A..B.
-type span struct {
-	name, tipName string
-	// tip is zero in an empty repository, and base is zero for a single revision.
-	tip, base model.Hash
-	notices   []string
+// Span is a resolved REV or A..B.
+type Span struct {
+	// Name is the whole range's, and TipName that of its end.
+	Name, TipName string
+	// Tip is zero in an empty repository, and Base is zero for a single revision.
+	Tip, Base model.Hash
+	Notices   []string
 }
 
-// resolver turns names into commits. go-git's own ignores "@{u}", prefers a hash
-// to a branch of the same name, and rejects some tags.
-type resolver struct {
-	*state
+// Resolver turns names into commits, for one goroutine. go-git's own ignores "@{u}",
+// prefers a hash to a branch of the same name, and rejects some tags.
+type Resolver struct {
+	*State
 	store   store
-	objects objects
+	objects *Reader
 	notices []string
 }
 
-func (r *Repo) resolver(withTags bool) (*resolver, error) {
+// NewResolver returns a Resolver for the refs as they are now.
+func (r *Repo) NewResolver(withTags bool) (*Resolver, error) {
 	s, err := r.store.state(withTags)
 	if err != nil {
 		return nil, err
 	}
-	return &resolver{state: s, store: r.store, objects: objects{r.store.reader(smallCache)}}, nil
+	return &Resolver{State: s, store: r.store, objects: r.NewReader(SmallCache)}, nil
 }
 
 // Resolve returns the commit that a revision names.
 func (r *Repo) Resolve(revision string) (model.Hash, error) {
-	res, err := r.resolver(true)
+	resolver, err := r.NewResolver(true)
 	if err != nil {
 		return model.Hash{}, err
 	}
-	return res.revision(revision)
+	return resolver.revision(revision)
 }
 
-// Check returns the error, if any, with which a Load would fail at its start.
-func (r *Repo) Check(opts Options) error {
-	_, err := r.newLoader(opts, opts.Range != "")
-	return err
-}
-
-func (r *resolver) span(spec string) (s span, err error) {
-	if strings.Contains(spec, "...") && !strings.Contains(spec, ":/") && !strings.Contains(spec, "{/") {
-		return s, fmt.Errorf("revision %q: A...B has two tips, and a list has one; use A..B or B..A", spec)
+// Span resolves a revision or a range. The empty one is HEAD.
+func (r *Resolver) Span(spec string) (s Span, err error) {
+	r.notices = nil
+	base, tip, err := r.splitRange(spec)
+	if err != nil {
+		return s, err
 	}
-	base, tip, isRange := strings.Cut(spec, "..")
-	if !isRange || strings.HasPrefix(spec, ":/") || strings.Count(base, "{") > strings.Count(base, "}") {
-		isRange, tip = false, spec
+	s.Name, s.TipName = cmp.Or(spec, r.HeadName()), cmp.Or(tip, "HEAD")
+	_, hasCommits := r.Refs["HEAD"]
+	if !hasCommits && base == "" && s.TipName == "HEAD" {
+		s.Notices, err = r.explainEmptyHead()
+		return s, err
 	}
-	if found := ownRange().FindStringSubmatch(spec); found != nil && !isRange && !strings.HasPrefix(spec, ":/") {
-		base, tip, isRange = found[1]+"^"+found[3], found[1], true
-		switch found[2] {
-		case "@":
-			return s, fmt.Errorf("revision %q: each parent is a tip, and a list has one; use %s^1 or %[2]s^2", spec, tip)
-		case "!":
-			// A root has no parent to leave out.
-			_, err := r.revision(base)
-			isRange = err == nil
-		}
-	}
-	s.name, s.tipName = cmp.Or(spec, r.headName()), cmp.Or(tip, "HEAD")
-	if _, born := r.refs["HEAD"]; !born && !isRange && s.tipName == "HEAD" {
-		if err := r.brokenRef("HEAD"); err != nil {
-			return s, err
-		}
-		if r.targets["HEAD"] == "" {
-			return s, errors.New("HEAD cannot be read; check the repository with `git status`")
-		}
-		if others := slices.Concat(r.named(branchPrefix), r.named(remotePrefix)); len(others) > 0 {
-			s.notices = []string{fmt.Sprintf("branch %s has no commits; name another with -r, such as -r %s", r.headName(), others[0])}
-		}
-		return s, nil
-	}
-	if isRange {
-		if s.base, err = r.revision(cmp.Or(base, "HEAD")); err != nil {
+	if base != "" {
+		s.Base, err = r.revision(base)
+		if err != nil {
 			return s, err
 		}
 	}
-	s.tip, err = r.revision(s.tipName)
-	if refs := r.candidates(s.tipName); len(refs) > 0 && refs[0] != "HEAD" {
-		s.tipName = strings.TrimPrefix(r.branchName(refs[0]), tagPrefix)
+	s.Tip, err = r.revision(s.TipName)
+	if refs := r.Candidates(s.TipName); len(refs) > 0 && refs[0] != "HEAD" {
+		s.TipName = strings.TrimPrefix(r.BranchName(refs[0]), TagPrefix)
 	}
-	s.notices = r.notices
+	s.Notices = r.notices
 	return s, err
 }
 
-// candidates returns the refs that a name can mean, in git's order of preference.
-func (s *state) candidates(name string) []string {
-	return slices.DeleteFunc(spellings(name), func(ref string) bool { _, ok := s.refs[ref]; return !ok })
+// splitRange returns an empty base for a single revision.
+func (r *Resolver) splitRange(spec string) (base, tip string, err error) {
+	// Dots in the text of a search, as in ":/wait..." or "HEAD^{/a..b}", are no range.
+	if strings.HasPrefix(spec, ":/") {
+		return "", spec, nil
+	}
+	hasSearch := strings.Contains(spec, ":/") || strings.Contains(spec, "{/")
+	if strings.Contains(spec, "...") && !hasSearch {
+		return "", "", fmt.Errorf("revision %q: A...B has two tips, and a list has one; use A..B or B..A", spec)
+	}
+	base, tip, hasDots := strings.Cut(spec, "..")
+	inBraces := strings.Count(base, "{") > strings.Count(base, "}")
+	if hasDots && !inBraces {
+		return cmp.Or(base, "HEAD"), tip, nil
+	}
+	found := ownRange().FindStringSubmatch(spec)
+	if found == nil {
+		return "", spec, nil
+	}
+	base, tip = found[1]+"^"+found[3], found[1]
+	switch found[2] {
+	case "@":
+		return "", "", fmt.Errorf("revision %q: each parent is a tip, and a list has one; use %s^1 or %[2]s^2", spec, tip)
+	case "!":
+		// A root has no parent to leave out.
+		if _, err := r.revision(base); err != nil {
+			base = ""
+		}
+	}
+	return base, tip, nil
 }
 
-func spellings(name string) []string {
-	return []string{name, "refs/" + name, tagPrefix + name, branchPrefix + name, remotePrefix + name, remotePrefix + name + "/HEAD"}
+// explainEmptyHead tells a new branch, which is no error, from a damaged one.
+func (r *Resolver) explainEmptyHead() (notices []string, err error) {
+	if err := r.brokenRef("HEAD"); err != nil {
+		return nil, err
+	}
+	if r.Targets["HEAD"] == "" {
+		return nil, errors.New("HEAD cannot be read; check the repository with `git status`")
+	}
+	if others := r.Named(BranchPrefix, RemotePrefix); len(others) > 0 {
+		notices = []string{fmt.Sprintf("branch %s has no commits; name another with -r, such as -r %s", r.HeadName(), others[0])}
+	}
+	return notices, nil
+}
+
+// Blob reads REV:PATH, or the blob of a hash or a ref. The error is fs.ErrNotExist where that names none.
+func (r *Resolver) Blob(spec string) ([]byte, error) {
+	h, err := r.blobHash(spec)
+	if err != nil {
+		return nil, fs.ErrNotExist
+	}
+	return r.objects.Blob(h)
+}
+
+func (r *Resolver) blobHash(spec string) (model.Hash, error) {
+	revision, path, inTree := strings.Cut(spec, ":")
+	if !inTree {
+		return r.name(spec)
+	}
+	h, err := r.revision(revision)
+	if err != nil {
+		return h, err
+	}
+	commit, err := r.objects.Commit(h)
+	if err != nil {
+		return h, err
+	}
+	entry, err := r.objects.NewDiffer().Find(commit.Tree, path)
+	if err == nil && !entry.IsFile() {
+		err = fs.ErrNotExist
+	}
+	return entry.Hash, err
 }
 
 var (
@@ -123,14 +166,14 @@ var (
 	gitSyntax = text.Pattern(`[{:^]|_HEAD$|^(?:main-worktree|worktrees)/|-g[0-9a-f]{4,}$`)
 )
 
-func (r *resolver) revision(revision string) (model.Hash, error) {
+func (r *Resolver) revision(revision string) (model.Hash, error) {
 	name, steps := revision, ""
 	if found := ancestry().FindStringSubmatch(revision); found != nil && !strings.Contains(revision, ":") {
 		name, steps = found[1], found[2]
 	}
 	h, err := r.name(name)
 	if err == nil {
-		h, _, err = r.objects.peel(h)
+		h, _, err = r.objects.Peel(h)
 	}
 	for _, s := range step().FindAllStringSubmatch(steps, -1) {
 		// "^{}" and "^{commit}" count as 0, which stays where it is.
@@ -143,7 +186,7 @@ func (r *resolver) revision(revision string) (model.Hash, error) {
 			h, err = r.parent(h, parent)
 		}
 	}
-	if errors.Is(err, plumbing.ErrObjectNotFound) {
+	if IsAbsent(err) {
 		err = cmp.Or(r.store.diagnose(), errors.New("its commit is not in this clone; fetch it, or run `git fsck`"))
 	}
 	if err != nil {
@@ -152,18 +195,18 @@ func (r *resolver) revision(revision string) (model.Hash, error) {
 	return h, nil
 }
 
-func (r *resolver) parent(h model.Hash, n int) (model.Hash, error) {
-	c, err := r.objects.commit(h)
+func (r *Resolver) parent(h model.Hash, n int) (model.Hash, error) {
+	c, err := r.objects.Commit(h)
 	if err != nil {
 		return h, err
 	}
-	if n >= len(c.ParentHashes) || r.shallow[h] {
+	if n >= len(c.ParentHashes) || r.Shallow[h] {
 		return h, fmt.Errorf("%s has no such parent in this clone; go back fewer commits", h.Short())
 	}
 	return c.ParentHashes[n], nil
 }
 
-func (r *resolver) name(name string) (model.Hash, error) {
+func (r *Resolver) name(name string) (model.Hash, error) {
 	if name == "@" {
 		name = "HEAD"
 	}
@@ -173,26 +216,26 @@ func (r *resolver) name(name string) (model.Hash, error) {
 	if err := r.brokenRef(name); err != nil {
 		return model.Hash{}, err
 	}
-	if refs := r.candidates(name); len(refs) > 0 {
-		if len(refs) > 1 && r.refs[refs[0]] != r.refs[refs[1]] {
+	if refs := r.Candidates(name); len(refs) > 0 {
+		if len(refs) > 1 && r.Refs[refs[0]] != r.Refs[refs[1]] {
 			r.notices = append(r.notices, fmt.Sprintf("%s is ambiguous: using %s, not %s", name, refs[0], refs[1]))
 		}
-		return r.refs[refs[0]], nil
+		return r.Refs[refs[0]], nil
 	}
 	if gitSyntax().MatchString(name) {
 		return r.store.revParse(name)
 	}
 	if !hashDigits().MatchString(name) {
-		for _, ref := range r.named(remotePrefix) {
+		for _, ref := range r.Named(RemotePrefix) {
 			if strings.HasSuffix(ref, "/"+name) {
-				return model.Hash{}, fmt.Errorf("no local branch has that name; did you mean %s?", strings.TrimPrefix(ref, remotePrefix))
+				return model.Hash{}, fmt.Errorf("no local branch has that name; did you mean %s?", strings.TrimPrefix(ref, RemotePrefix))
 			}
 		}
 		return model.Hash{}, errNoSuchRevision
 	}
 	var commits []model.Hash
 	for _, h := range r.store.withPrefix(strings.ToLower(name)) {
-		if commit, _, err := r.objects.peel(h); err == nil && !slices.Contains(commits, commit) {
+		if commit, _, err := r.objects.Peel(h); err == nil && !slices.Contains(commits, commit) {
 			commits = append(commits, commit)
 		}
 	}

@@ -6,14 +6,6 @@ import (
 	"strings"
 )
 
-// WorkTree is the directory that is checked out, or "" if there is none.
-func (r *Repo) WorkTree() string {
-	if d, ok := r.store.(*disk); ok {
-		return d.WorkTree
-	}
-	return ""
-}
-
 // FromRoot turns a path as a user in dir gives it into one from the repository's
 // root. From outside the work tree, and without one, they are the same.
 func (r *Repo) FromRoot(dir, file string) (string, error) {

@@ -8,6 +8,7 @@ import (
 
 	"mergelog/gitsrc"
 	"mergelog/gitsrc/demo"
+	"mergelog/gitsrc/load"
 	"mergelog/model"
 	"mergelog/model/config"
 	"mergelog/model/query"
@@ -17,6 +18,7 @@ import (
 // Checkout is an open repository. Its methods may be called concurrently.
 type Checkout struct {
 	repo     *gitsrc.Repo
+	loader   *load.Loader
 	settings config.Settings
 	// cacheDir is empty where no cache is used.
 	cacheDir string
@@ -53,7 +55,7 @@ func OpenDemo(opts Options) (*Checkout, error) {
 }
 
 func newCheckout(repo *gitsrc.Repo, opts Options) *Checkout {
-	c := &Checkout{repo: repo, settings: opts.Settings}
+	c := &Checkout{repo: repo, loader: load.New(repo), settings: opts.Settings}
 	if !opts.NoCache {
 		c.cacheDir = cacheHome.path()
 	}

@@ -9,7 +9,7 @@ import (
 	"runtime"
 	"syscall"
 
-	"mergelog/gitsrc"
+	"mergelog/gitsrc/load"
 	"mergelog/model/config"
 )
 
@@ -71,7 +71,7 @@ func ReadSettings() (config.Settings, error) {
 // ClearCache removes every repository's cache, and says where that was and how many bytes it took.
 func ClearCache() (dir string, freed int64, err error) {
 	dir = cacheHome.path()
-	freed, err = gitsrc.ClearCache(dir)
+	freed, err = load.ClearCache(dir)
 	if err != nil {
 		return dir, freed, fmt.Errorf("clear the cache: %w; remove %s by hand", err, dir)
 	}

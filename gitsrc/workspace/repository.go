@@ -3,7 +3,8 @@ package workspace
 import (
 	"context"
 
-	"mergelog/gitsrc"
+	"mergelog/gitsrc/change"
+	"mergelog/gitsrc/load"
 	"mergelog/model"
 	"mergelog/model/query"
 	"mergelog/model/repository"
@@ -12,7 +13,7 @@ import (
 // This file hands a checkout's work on to the packages that read git.
 
 func (c *Checkout) load(ctx context.Context, request repository.Load) (*model.Snapshot, error) {
-	return c.repo.Load(ctx, gitsrc.Options{
+	return c.loader.Load(ctx, load.Options{
 		Range:    request.Range,
 		Rules:    c.settings.Rules,
 		CacheDir: c.cacheDir,
@@ -24,19 +25,19 @@ func (c *Checkout) load(ctx context.Context, request repository.Load) (*model.Sn
 	})
 }
 
-func (c *Checkout) contents() query.Contents { return c.repo }
+func (c *Checkout) contents() query.Contents { return change.In(c.repo) }
 
 // CacheSize is the size in bytes of the cached index, or 0 where a load would start from nothing.
-func (c *Checkout) CacheSize() int64 { return c.repo.CacheSize(c.cacheDir) }
+func (c *Checkout) CacheSize() int64 { return c.loader.CacheSize(c.cacheDir) }
 
 // Check implements repository.History.
 func (c *Checkout) Check(span string) error {
-	return c.repo.Check(gitsrc.Options{Range: span, Rules: c.settings.Rules})
+	return c.loader.Check(load.Options{Range: span, Rules: c.settings.Rules})
 }
 
 // Refs implements repository.History.
 func (c *Checkout) Refs() ([]string, error) {
-	return c.repo.RankedRefs(c.settings.Rules)
+	return c.loader.Refs(c.settings.Rules)
 }
 
 // Resolve implements repository.History.
@@ -46,32 +47,32 @@ func (c *Checkout) Resolve(revision string) (model.Hash, error) {
 
 // Change implements repository.Files.
 func (c *Checkout) Change(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error) {
-	return c.repo.List(ctx, x, m, partial)
+	return change.In(c.repo).Files(ctx, x, m, partial)
 }
 
 // DiffFiles implements repository.Files.
 func (c *Checkout) DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File) (model.Change, error) {
-	return c.repo.DiffFiles(ctx, x, m, files)
+	return change.In(c.repo).DiffFiles(ctx, x, m, files)
 }
 
 // Content implements repository.Files.
 func (c *Checkout) Content(v model.Version) (string, error) {
-	return c.repo.Content(v)
+	return change.In(c.repo).Content(v)
 }
 
 // BinaryPatch implements repository.Files.
 func (c *Checkout) BinaryPatch(f model.File) (string, error) {
-	return c.repo.BinaryPatch(f)
+	return change.In(c.repo).BinaryPatch(f)
 }
 
 // Blame implements repository.Files.
-func (c *Checkout) Blame(ctx context.Context, line *model.Mainline, path string, only ...int) (*model.Blame, error) {
-	return c.repo.Blame(ctx, line, path, only...)
+func (c *Checkout) Blame(ctx context.Context, mainline *model.Mainline, path string, only ...int) (*model.Blame, error) {
+	return change.In(c.repo).Blame(ctx, mainline, path, only...)
 }
 
 // Trace implements repository.Files.
-func (c *Checkout) Trace(ctx context.Context, line *model.Mainline, input, dir string) (*model.Trace, error) {
-	return c.repo.Trace(ctx, line, input, dir)
+func (c *Checkout) Trace(ctx context.Context, mainline *model.Mainline, input, dir string) (*model.Trace, error) {
+	return change.In(c.repo).Trace(ctx, mainline, input, dir)
 }
 
 // FromRoot implements repository.Files.

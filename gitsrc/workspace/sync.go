@@ -5,8 +5,8 @@ import (
 	"errors"
 	"fmt"
 
-	"mergelog/gitsrc"
 	"mergelog/gitsrc/forge"
+	"mergelog/gitsrc/load"
 	"mergelog/model/repository"
 )
 
@@ -23,7 +23,7 @@ func (c *Checkout) store() (*forge.Store, error) {
 }
 
 // pulls returns this repository's store, or nil if it can have none.
-func (c *Checkout) pulls() gitsrc.Pulls {
+func (c *Checkout) pulls() load.Pulls {
 	store, err := c.store()
 	if err != nil {
 		return nil
@@ -66,7 +66,7 @@ func (c *Checkout) Sync(ctx context.Context, progress func(repository.SyncProgre
 	report := func(p forge.Progress) {
 		progress(repository.SyncProgress{Text: p.String(), Done: p.Done, Total: p.Total, RateLimited: p.RateLimited})
 	}
-	result, err := forge.Sync(ctx, project, store, forge.Options{Progress: report, IsWhole: c.repo.Whole()})
+	result, err := forge.Sync(ctx, project, store, forge.Options{Progress: report, IsWhole: c.repo.OneCommitCheck()})
 	return repository.Synced{Host: project.Host, Repository: project.Path, PullRequests: result.Stored, Changed: result.Changed}, err
 }
 
@@ -81,7 +81,7 @@ func (c *Checkout) Forget() (repository.Forgotten, error) {
 		return repository.Forgotten{}, fmt.Errorf("forget the sync store: %w; remove it by hand", err)
 	}
 	// The cache holds copies of the bodies.
-	if err := c.repo.ForgetCache(cacheHome.path()); err != nil {
+	if err := c.loader.ForgetCache(cacheHome.path()); err != nil {
 		return repository.Forgotten{}, fmt.Errorf("the sync store is gone, but its copy in the cache is not: %w; run `mergelog cache clear`", err)
 	}
 	return repository.Forgotten{File: store.Path(), Bytes: size}, nil

@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"mergelog/gitsrc"
+	"mergelog/gitsrc/load"
 )
 
 func main() {
@@ -27,7 +28,7 @@ func run(args []string) error {
 	if err != nil {
 		return err
 	}
-	h, err := repo.Load(context.Background(), gitsrc.Options{})
+	h, err := load.New(repo).Load(context.Background(), load.Options{})
 	if err != nil {
 		return err
 	}

@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"mergelog/gitsrc"
+	"mergelog/gitsrc/load"
 	"mergelog/model"
 )
 
@@ -46,7 +47,7 @@ func TestEachCheckPassesWhatIsRightAndFailsWhatIsNot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h, err := repo.Load(context.Background(), gitsrc.Options{})
+	h, err := load.New(repo).Load(context.Background(), load.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -12,6 +12,7 @@ import (
 
 	"mergelog/gitsrc"
 	"mergelog/gitsrc/forge"
+	"mergelog/gitsrc/load"
 	"mergelog/model"
 )
 
@@ -75,7 +76,7 @@ func (b *bench) synced(repo string) {
 	if b.check(err); err != nil {
 		return
 	}
-	h, err := r.Load(context.Background(), gitsrc.Options{})
+	h, err := load.New(r).Load(context.Background(), load.Options{})
 	if b.check(err); err != nil {
 		return
 	}
@@ -98,6 +99,6 @@ func (b *bench) synced(repo string) {
 	with := fmt.Sprintf("With %d synced bodies: ", len(pulls))
 	starts := b.alternate(runs, b.firstRows(dir), b.firstRows(repo))
 	b.row(with+"first rows", ms(starts[0].took), "without: "+ms(starts[1].took), ratio(starts[0].took, starts[1].took), "as fast")
-	median, worst, _ := b.keystrokes(dir, gitsrc.Options{Pulls: store})
+	median, worst, _ := b.keystrokes(dir, load.Options{Pulls: store})
 	b.row(with+"one keystroke", "median "+ms(median)+", worst "+ms(worst), "", "", "≤ 16 ms, ≤ 50 ms")
 }

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"mergelog/gitsrc"
+	"mergelog/gitsrc/load"
 )
 
 // bench keeps the first error, so that the table reads as a table.
@@ -71,7 +71,7 @@ func (b *bench) history(repo string) {
 	b.changes(repo)
 	starts := b.alternate(runs, b.firstRows(small), b.firstRows(large))
 	b.shapes()
-	median, worst, fzf := b.keystrokes(repo, gitsrc.Options{})
+	median, worst, fzf := b.keystrokes(repo, load.Options{})
 	b.row("One keystroke of search", "median "+ms(median)+", worst "+ms(worst), fzf, "", "≤ 16 ms, ≤ 50 ms")
 	b.synced(repo)
 	b.row("Holding `j`: one frame", ms(b.frame(repo)), "", "", "≤ 4 ms")

@@ -19,6 +19,7 @@ import (
 
 	"mergelog/cmd/internal/terminal"
 	"mergelog/gitsrc"
+	"mergelog/gitsrc/load"
 	"mergelog/model/body"
 	"mergelog/model/query"
 	"mergelog/model/text"
@@ -146,12 +147,12 @@ func cpuTime(pid int) (time.Duration, bool) {
 var typed = []string{"kubelet lease", "schdlr", `"load balancer" azure`, "fix the test", "sig:node eviction -flake", "path:*.go rename", "57991"}
 
 // keystrokes searches for every prefix of some queries, as the browser does while they are typed.
-func (b *bench) keystrokes(dir string, opts gitsrc.Options) (median, worst time.Duration, fzf string) {
+func (b *bench) keystrokes(dir string, opts load.Options) (median, worst time.Duration, fzf string) {
 	repo, err := gitsrc.Open(dir)
 	if b.check(err); err != nil {
 		return 0, 0, ""
 	}
-	h, err := repo.Load(context.Background(), opts)
+	h, err := load.New(repo).Load(context.Background(), opts)
 	if b.check(err); err != nil {
 		return 0, 0, ""
 	}

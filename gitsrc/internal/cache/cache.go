@@ -25,17 +25,17 @@ type Entry struct {
 	Key Key
 	// Brief is true where only part was read. It is not stored.
 	Brief bool
-	// Lines are those that got rows.
-	Lines []build.Line
-	// Extra is the tip that was asked for, if no indexed branch held it.
-	Extra build.Line
-	Index *model.Index
+	// Branches are those that got rows.
+	Branches []build.Line
+	// OffBranch is the tip that was asked for, if no indexed branch held it.
+	OffBranch build.Line
+	Index     *model.Index
 	// The rest hold under any Key.
 	Patches    []Patch
 	Listings   []Listing
 	Changelogs Changelogs
 	Labels     label.Memo
-	Readings   []build.Reading
+	Scans      []build.Reading
 	// Messages is what the commits' messages were cut from, if they were read from a cache.
 	Messages Segment
 }
@@ -43,8 +43,8 @@ type Entry struct {
 // Key sums up what an index was made from: Refs the tags and the branches, and Rows all else.
 type Key struct{ Rows, Refs [sha256.Size]byte }
 
-// Aside follows a repository's name for the index of a tip off its branches, which would otherwise replace the usual one.
-const Aside = "\x00aside"
+// OffBranch follows a repository's name for the index of a tip off its branches, which would otherwise replace the usual one.
+const OffBranch = "\x00aside"
 
 // Changelogs is what was read from one list of files.
 type Changelogs struct {
@@ -101,17 +101,15 @@ func Size(dir, repository string) int64 {
 	return info.Size()
 }
 
-// Read returns nil for a file that is missing, damaged or another program's.
-func Read(dir, repository string) *Entry { return ReadBrief(dir, repository, nil) }
-
 // Brief asks for only part of an entry that is up to date: no messages or bodies, and nothing for the next index.
 type Brief struct {
 	Key     Key
 	NoPaths bool
 }
 
-// ReadBrief is Read that leaves out what it may of an entry with the brief's key.
-func ReadBrief(dir, repository string, brief *Brief) *Entry {
+// Read returns nil for a file that is missing, damaged or another program's. Given
+// a brief, it leaves out what it may of an entry with the brief's key.
+func Read(dir, repository string, brief *Brief) *Entry {
 	file, err := os.Open(fileOf(dir, repository))
 	if err != nil {
 		return nil
@@ -165,7 +163,7 @@ func replace(file string, write func(io.Writer) error) error {
 
 // Remove removes one repository's files, if there are any.
 func Remove(dir, repository string) (err error) {
-	for _, name := range []string{repository, repository + Aside} {
+	for _, name := range []string{repository, repository + OffBranch} {
 		err = errors.Join(err, os.RemoveAll(fileOf(dir, name)), os.RemoveAll(segmentOf(dir, name)))
 	}
 	return err

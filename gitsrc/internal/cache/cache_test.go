@@ -60,20 +60,20 @@ func written(t *testing.T) (dir string, entry *Entry) {
 
 func TestEveryFieldComesBack(t *testing.T) {
 	dir, want := written(t)
-	got := Read(dir, "repo")
+	got := Read(dir, "repo", nil)
 	if want.Messages = got.Messages; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
-	if brief := ReadBrief(dir, "repo", &Brief{Key: want.Key}); !brief.Brief || !reflect.DeepEqual(brief.Index.Changed, want.Index.Changed) || brief.Index.Merges[0].Body != "" || !reflect.DeepEqual(brief.Index.Labels, want.Index.Labels) {
+	if brief := Read(dir, "repo", &Brief{Key: want.Key}); !brief.Brief || !reflect.DeepEqual(brief.Index.Changed, want.Index.Changed) || brief.Index.Merges[0].Body != "" || !reflect.DeepEqual(brief.Index.Labels, want.Index.Labels) {
 		t.Errorf("in brief, got %+v", brief.Index)
 	}
-	if brief := ReadBrief(dir, "repo", &Brief{want.Key, true}); brief.Index.Changed != nil || !reflect.DeepEqual(brief.Index.Labels, want.Index.Labels) {
+	if brief := Read(dir, "repo", &Brief{want.Key, true}); brief.Index.Changed != nil || !reflect.DeepEqual(brief.Index.Labels, want.Index.Labels) {
 		t.Errorf("without paths, got %+v", brief.Index)
 	}
-	if !reflect.DeepEqual(ReadBrief(dir, "repo", &Brief{NoPaths: true}), want) {
+	if !reflect.DeepEqual(Read(dir, "repo", &Brief{NoPaths: true}), want) {
 		t.Error("an entry that must be brought up to date lost its texts")
 	}
-	if Read(dir, "another") != nil {
+	if Read(dir, "another", nil) != nil {
 		t.Error("another repository was given the entry")
 	}
 	for _, name := range []string{dir, fileOf(dir, "repo")} {
@@ -92,12 +92,12 @@ func TestADamagedFileIsNotUsed(t *testing.T) {
 			flipped[at] ^= 1
 			for _, damaged := range [][]byte{flipped, data[:at]} {
 				// Some file systems flush a file that is emptied and written again, but not a new one.
-				if err := errors.Join(os.Remove(file), os.WriteFile(file, damaged, 0o600)); err != nil || Read(dir, "repo") != nil {
+				if err := errors.Join(os.Remove(file), os.WriteFile(file, damaged, 0o600)); err != nil || Read(dir, "repo", nil) != nil {
 					t.Fatalf("damage at byte %d of %s went unnoticed: %v", at, file, err)
 				}
 			}
 		}
-		if err := os.WriteFile(file, data, 0o600); err != nil || len(data) == 0 || Read(dir, "repo") == nil {
+		if err := os.WriteFile(file, data, 0o600); err != nil || len(data) == 0 || Read(dir, "repo", nil) == nil {
 			t.Fatalf("%s was not restored: %v", file, err)
 		}
 	}
@@ -114,7 +114,7 @@ func TestTheSegmentIsWrittenAgainOnlyWhenItIsFarBehind(t *testing.T) {
 		if err := Write(dir, "repo", entry); err != nil {
 			t.Fatal(err)
 		}
-		if entry = Read(dir, "repo"); entry == nil || !reflect.DeepEqual(entry.Index.Graph.Commits, graph.Commits) {
+		if entry = Read(dir, "repo", nil); entry == nil || !reflect.DeepEqual(entry.Index.Graph.Commits, graph.Commits) {
 			t.Fatalf("the messages did not come back after one of %d bytes", size)
 		}
 		return entry.Messages.size
@@ -132,7 +132,7 @@ func TestTheSegmentIsWrittenAgainOnlyWhenItIsFarBehind(t *testing.T) {
 func TestAnotherWritesSegmentIsNotUsed(t *testing.T) {
 	dir, entry := written(t)
 	entry.Index.Graph.Commits[0].Message = "else"
-	if err := errors.Join(Write(dir, "other", entry), os.Rename(segmentOf(dir, "other"), segmentOf(dir, "repo"))); err != nil || Read(dir, "repo") != nil {
+	if err := errors.Join(Write(dir, "other", entry), os.Rename(segmentOf(dir, "other"), segmentOf(dir, "repo"))); err != nil || Read(dir, "repo", nil) != nil {
 		t.Error("the index took another's messages:", err)
 	}
 }
@@ -157,7 +157,7 @@ func TestAnotherBuildsFileIsNotUsed(t *testing.T) {
 	own := header
 	t.Cleanup(func() { header = own })
 	// The header ends with the program's time.
-	if header = own[:len(own)-2] + "x\n"; Read(dir, "repo") != nil {
+	if header = own[:len(own)-2] + "x\n"; Read(dir, "repo", nil) != nil {
 		t.Error("another build's file was used")
 	}
 }
@@ -174,7 +174,7 @@ func TestAProgramThatIsReplacedWhileItRunsKeepsItsOwnHeader(t *testing.T) {
 	dir, _ := written(t)
 	own := header
 	t.Cleanup(func() { header = own })
-	if header, _ = programHeader(); Read(dir, "repo") != nil {
+	if header, _ = programHeader(); Read(dir, "repo", nil) != nil {
 		t.Error("the new program trusts what the old one wrote")
 	}
 }

@@ -56,7 +56,7 @@ var sections = []func(*codec, *Entry){
 
 // memo lays out what only the next index needs.
 func (c *codec) memo(e *Entry) {
-	list(c, &e.Lines, (*codec).line)
+	list(c, &e.Branches, (*codec).branch)
 	number(c, &e.Labels.Key)
 	list(c, &e.Labels.Rows, number)
 	c.string(&e.Labels.Learned)
@@ -75,13 +75,13 @@ func (c *codec) memo(e *Entry) {
 		})
 	})
 	c.changelogs(&e.Changelogs)
-	list(c, &e.Readings, (*codec).reading)
+	list(c, &e.Scans, (*codec).scan)
 }
 
 func (c *codec) rest(e *Entry) {
 	c.bytes(e.Key.Rows[:])
 	c.bytes(e.Key.Refs[:])
-	c.line(&e.Extra)
+	c.branch(&e.OffBranch)
 	x := e.Index
 	number(c, &x.AbsentChangelogs)
 	list(c, &x.Batches, func(c *codec, b *model.Batch) {
@@ -101,7 +101,7 @@ func (c *codec) rest(e *Entry) {
 	list(c, &x.Notices, (*codec).string)
 }
 
-func (c *codec) line(l *build.Line) {
+func (c *codec) branch(l *build.Line) {
 	c.string(&l.Name)
 	c.bytes(l.Tip[:])
 	c.flag(&l.Release)

@@ -55,7 +55,7 @@ func (c *codec) texts(e *Entry) {
 	list(c, &c.bodies, (*codec).piece)
 }
 
-func (c *codec) reading(r *build.Reading) {
+func (c *codec) scan(r *build.Reading) {
 	number(c, &r.Of)
 	number(c, &r.TitleKey)
 	c.flag(&r.Cites)

@@ -1,0 +1,76 @@
+// Package change reads what merges did to files: lists of files, diffs, blame,
+// stack traces, and searches of code.
+package change
+
+import (
+	"context"
+	"runtime"
+	"sync/atomic"
+
+	"golang.org/x/sync/errgroup"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/tree"
+)
+
+// Source reads one repository's files. Its methods may be called concurrently.
+type Source struct{ repo *gitsrc.Repo }
+
+// In returns the Source for a repository.
+func In(repo *gitsrc.Repo) Source { return Source{repo} }
+
+// reader reads trees and files for one goroutine.
+type reader struct {
+	*gitsrc.Reader
+	*tree.Differ
+}
+
+// readers spreads work over the cores. Each keeps its reader, and so its delta
+// bases, from one round of work to the next.
+type readers struct {
+	repo      *gitsrc.Repo
+	cacheSize int
+	made      []*reader
+}
+
+func (s Source) readers(cacheSize int) *readers { return &readers{repo: s.repo, cacheSize: cacheSize} }
+
+func (p *readers) reader(i int) *reader {
+	for len(p.made) <= i {
+		o := p.repo.NewReader(p.cacheSize)
+		p.made = append(p.made, &reader{o, o.NewDiffer()})
+	}
+	return p.made[i]
+}
+
+// grow makes sure of caches of that size, between rounds.
+func (p *readers) grow(cacheSize int) {
+	if cacheSize > p.cacheSize {
+		p.cacheSize, p.made = cacheSize, nil
+	}
+}
+
+// first is for use between rounds.
+func (p *readers) first() *reader { return p.reader(0) }
+
+// each calls work for every number below n, until one fails. A reader takes
+// span neighbours at a time, which tend to share delta bases.
+func (p *readers) each(ctx context.Context, n, span int, work func(r *reader, i int) error) error {
+	var next atomic.Int64
+	group, ctx := errgroup.WithContext(ctx)
+	for worker := range min(runtime.GOMAXPROCS(0), (n+span-1)/span) {
+		r := p.reader(worker)
+		group.Go(func() (err error) {
+			for from := 0; from < n && err == nil; {
+				from = int(next.Add(int64(span))) - span
+				for i := from; i < min(from+span, n) && err == nil; i++ {
+					if err = ctx.Err(); err == nil {
+						err = work(r, i)
+					}
+				}
+			}
+			return err
+		})
+	}
+	return group.Wait()
+}

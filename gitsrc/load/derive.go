@@ -1,0 +1,117 @@
+package load
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/cache"
+	"mergelog/model"
+	"mergelog/model/build"
+	"mergelog/model/label"
+)
+
+// derived is an index, with the work that the next load can take over.
+type derived struct {
+	cache.Entry
+	// labelMemo is nil where the earlier labels were kept. It takes time, so it is called only for the cache.
+	labelMemo func() label.Memo
+}
+
+// derive builds the index of a history. Each step needs only those before it.
+func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, error) {
+	in := j.forBuild(h.graph, h.branches, h.tags)
+	if j.onlyReleasesChanged(h, key) {
+		d := &derived{Entry: *j.earlier}
+		d.Index = build.WithReleases(j.earlier.Index.Copy(), build.Releases(in))
+		return d, nil
+	}
+	files, err := j.readFiles(h)
+	if err != nil {
+		return nil, err
+	}
+	d := &derived{Entry: cache.Entry{
+		Branches: h.branches, OffBranch: h.offBranch,
+		Listings: files.listings, Changelogs: files.changelogs, Messages: j.earlier.Messages,
+	}}
+	labeller := j.prepareLabels(files.ownership)
+	in.Changelog, in.Pulls = files.changelogs.Entries, j.readPulls()
+
+	x, err := j.buildRows(ctx, in, h.paths, d)
+	if err != nil {
+		return nil, err
+	}
+	x, err = h.paths.fill(ctx, x, j.out.report)
+	if err != nil {
+		return nil, err
+	}
+	x.Notices = slices.Concat(h.paths.notices(), messageNotices(x.Graph), files.notices, files.changelogs.Notices)
+	x.AbsentChangelogs = files.changelogs.Absent
+
+	j.out.report(model.Progress{Stage: model.Labelling})
+	d.Patches = j.linkByChanges(ctx, x)
+	d.Index, d.labelMemo = labeller.Assign(x, x.Select(x.Graph.Find(j.head), nil))
+	return d, ctx.Err()
+}
+
+// onlyReleasesChanged is true after a new tag, or a change to a branch that gets no rows.
+func (j *job) onlyReleasesChanged(h *history, key cache.Key) bool {
+	sameHash := func(a, b model.Commit) bool { return a.Hash == b.Hash }
+	return key.Rows == j.earlier.Key.Rows && j.gaps.isEmpty() &&
+		slices.Equal(h.branches, j.earlier.Branches) &&
+		slices.EqualFunc(h.graph.Commits, j.earlier.Index.Graph.Commits, sameHash)
+}
+
+func (j *job) prepareLabels(ownership []label.File) *label.Labeller {
+	earlier := label.Earlier{Memo: j.earlier.Labels}
+	if j.earlier.Index != nil {
+		earlier.Labels = j.earlier.Index.Labels
+	}
+	return label.Prepare(label.Input{Remote: j.remote, Ownership: ownership, Rules: j.rules}, earlier)
+}
+
+func (j *job) readPulls() (pulls []model.Pull) {
+	if j.pullsVersion != "" {
+		pulls, j.gaps.pulls = j.pulls.All()
+	}
+	return pulls
+}
+
+// buildRows makes the rows, asks for their paths, and shows them while those are found.
+func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, d *derived) (*model.Index, error) {
+	// Building takes the most memory, and the commits' pages are not needed again.
+	j.objects.ReleasePages()
+	x, scans := build.Reindex(in, j.earlier.Scans)
+	if j.out.reloads {
+		d.Scans = scans
+	}
+	paths.askForRows(x)
+	// A reload keeps its old labels on show until the new ones are there.
+	if j.out.rows == nil || j.earlier.Index != nil {
+		return x, nil
+	}
+	return x.Copy(), j.out.rows(ctx, x)
+}
+
+// linkByChanges links the backports and reverts that only their changes give away.
+func (j *job) linkByChanges(ctx context.Context, x *model.Index) (patches []cache.Patch) {
+	build.Refine(x, func(changes []build.Trees) []build.PatchID {
+		ids, read := patchIDs(ctx, j.objects, changes, j.earlier.Patches)
+		patches = append(patches, read...)
+		j.objects.ReleasePages()
+		return ids
+	})
+	return patches
+}
+
+func messageNotices(g *model.Graph) []string {
+	for i := range g.Commits {
+		c := &g.Commits[i]
+		if len(c.Message) > gitsrc.MaxMessage/2 && strings.HasSuffix(c.Message, gitsrc.CutMark) {
+			return []string{fmt.Sprintf("messages over 1 MB are cut short, such as that of %s; `git show` has them whole", c.Hash.Short())}
+		}
+	}
+	return nil
+}

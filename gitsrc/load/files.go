@@ -1,0 +1,79 @@
+package load
+
+import (
+	"fmt"
+	"slices"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/cache"
+	"mergelog/model"
+	"mergelog/model/build"
+	"mergelog/model/changelog"
+	"mergelog/model/label"
+	"mergelog/model/text"
+)
+
+// tipFiles are the files at HEAD and at the release branches' tips that an index is derived from.
+type tipFiles struct {
+	ownership  []label.File
+	changelogs cache.Changelogs
+	// listings let the next load find the files without walking the trees.
+	listings []cache.Listing
+	notices  []string
+}
+
+// isTipFile chooses the paths that readFiles sees. It is asked about every file of HEAD.
+func isTipFile(path string) bool { return isOwnership(path) || changelog.IsFile(path) }
+
+// readFiles is the part of reading that is needed only if the rows must be built again.
+func (j *job) readFiles(h *history) (files tipFiles, err error) {
+	lister := &lister{differ: h.objects.NewDiffer(), known: j.earlier.Listings}
+	var atHead, ownership, changelogs []cache.File
+	if head := h.graph.Find(j.head); head != model.NoCommit {
+		atHead, err = lister.list(build.Trees{After: h.graph.Commits[head].Tree})
+		if err != nil {
+			return files, err
+		}
+	}
+	for _, file := range atHead {
+		if changelog.IsFile(file.Path) {
+			changelogs = append(changelogs, file)
+		} else {
+			ownership = append(ownership, file)
+		}
+	}
+	slices.SortFunc(changelogs, newestFirst)
+	changelogs, err = branchChangelogs(h, lister, changelogs)
+	if err != nil {
+		return files, err
+	}
+	files.listings = lister.listed
+	files.changelogs, err = readChangelogs(h.objects, changelogs, j.earlier.Changelogs)
+	if err != nil {
+		return files, err
+	}
+	files.ownership, files.notices, err = readOwnership(h.objects, ownership)
+	return files, err
+}
+
+func readOwnership(objects *gitsrc.Reader, found []cache.File) (files []label.File, notices []string, err error) {
+	var absent []string
+	for _, file := range found {
+		data, err := objects.Blob(file.Hash)
+		switch {
+		case gitsrc.IsAbsent(err):
+			absent = append(absent, file.Path)
+		case gitsrc.IsPastLimit(err) || len(data) > gitsrc.MaxSettingsFile:
+			notices = append(notices, "skipped "+file.Path+": it is over 3 MB")
+		case err != nil:
+			return nil, nil, err
+		default:
+			files = append(files, label.File{Path: file.Path, Data: data})
+		}
+	}
+	if absent != nil {
+		notices = append(notices, fmt.Sprintf("labels leave out %s that this partial clone lacks, such as %s; `git grep -c . HEAD -- '*OWNERS'` fetches them",
+			text.Count(len(absent), "ownership file"), absent[0]))
+	}
+	return files, notices, nil
+}

@@ -1,0 +1,146 @@
+// Package load makes a snapshot of a repository, in four stages:
+//
+//	plan    resolves the range, and gathers the inputs: settings, refs, the clone's shape
+//	read    reads the commits, changed paths and files that the inputs lead to
+//	derive  builds the rows, their links and their labels
+//	store   keeps the result for the next load, under a key made of the inputs
+//
+// Only plan looks at refs and settings. The later stages get the inputs and the
+// objects, which never change, so whatever they depend on is in the key.
+package load
+
+import (
+	"context"
+	"sync/atomic"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/cache"
+	"mergelog/model"
+	"mergelog/model/build"
+	"mergelog/model/config"
+)
+
+// Options say what to load, and whom to tell along the way.
+type Options struct {
+	// Range is a revision or A..B; empty means HEAD.
+	Range string
+	// Rules are the user's, which are laid over the repository's.
+	Rules config.Rules
+	// CacheDir is empty for no cache.
+	CacheDir string
+	// NoText says that the commits' messages and the merges' bodies will not be looked at. They may then be empty.
+	NoText bool
+	// NoPaths says, with NoText, the same of the changed paths.
+	NoPaths bool
+	// Pulls is nil where nothing has been synced.
+	Pulls Pulls
+	// Publish, if set, receives each snapshot, the last one too.
+	Publish func(*model.Snapshot)
+	// Progress, if set, is called many times a second.
+	Progress func(model.Progress)
+}
+
+// Pulls holds what a sync has read from the repository's forge.
+type Pulls interface {
+	// Version changes whenever All would give something else. It is asked on
+	// every load, and so must be cheap; it is empty where nothing is stored.
+	Version() (string, error)
+	// All returns every record, in any order.
+	All() ([]model.Pull, error)
+}
+
+// Loader loads one repository, again and again. Its methods may be called concurrently.
+type Loader struct {
+	repo *gitsrc.Repo
+	// last is the newest complete index, which spares the next Load most of its work.
+	last atomic.Pointer[cache.Entry]
+}
+
+// New returns a Loader for the repository.
+func New(repo *gitsrc.Repo) *Loader { return &Loader{repo: repo} }
+
+// Check returns the error, if any, with which a Load would fail at its start.
+func (l *Loader) Check(opts Options) error {
+	_, err := newPlan(l.repo, opts, opts.Range != "")
+	return err
+}
+
+// Load reads the repository as it is now, and returns the complete history.
+func (l *Loader) Load(ctx context.Context, opts Options) (*model.Snapshot, error) {
+	ctx, cancel := context.WithCancel(ctx)
+	defer cancel()
+	earlier := l.last.Load()
+	if earlier == nil && opts.Publish != nil {
+		if err := showFirstRows(ctx, l.repo, opts); err != nil {
+			return nil, err
+		}
+	}
+
+	p, err := newPlan(l.repo, opts, true)
+	if err != nil {
+		return nil, err
+	}
+	p.askPulls()
+	key := p.inputs.key()
+	earlier = p.bestEntry(key, earlier)
+	if p.isAnsweredBy(key, earlier) {
+		l.remember(earlier)
+		return p.publish(ctx, earlier.Index, false)
+	}
+
+	j := p.newJob(earlier)
+	history, err := j.read(ctx)
+	if err != nil {
+		return nil, err
+	}
+
+	result, err := j.derive(ctx, history, key)
+	if err != nil {
+		return nil, err
+	}
+	snapshot, err := p.publish(ctx, result.Index, false)
+	if err != nil {
+		return nil, err
+	}
+
+	l.remember(p.store(key, result))
+	return snapshot, nil
+}
+
+func (l *Loader) remember(entry *cache.Entry) {
+	if !entry.Brief {
+		l.last.Store(entry)
+	}
+}
+
+// job is all that the stages read and derive may look at.
+type job struct {
+	inputs
+	// tip is what the user asked for. It changes the index only if no branch holds it, and then the entry names it.
+	tip build.Line
+	// pulls is what inputs.pullsVersion stands for.
+	pulls Pulls
+	// earlier spares work, and never changes the result. It may be empty.
+	earlier *cache.Entry
+	objects objectSource
+	out     output
+	gaps    *gaps
+}
+
+// objectSource is a repository without its refs and settings.
+type objectSource interface {
+	NewReader(cacheSize int) *gitsrc.Reader
+	ReleasePages()
+	ExplainAbsence(error) error
+}
+
+// output is how a job shows its work so far.
+type output struct {
+	// report is never nil.
+	report func(model.Progress)
+	// mainline shows the newest commits, and rows shows all the rows before they have labels. Either may be nil.
+	mainline func(context.Context, *model.Graph) error
+	rows     func(context.Context, *model.Index) error
+	// reloads is false where no later load can use this one's work.
+	reloads bool
+}

@@ -1,0 +1,249 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"runtime"
+	"slices"
+	"sync"
+	"time"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/tree"
+	"mergelog/model"
+	"mergelog/model/build"
+	"mergelog/model/text"
+)
+
+// runLength is how many changes a worker takes at once. Neighbours in a history
+// share trees and delta bases, so long runs keep a worker's cache useful.
+const runLength = 1024
+
+// run is some changes, and the number of the first.
+type run struct {
+	first int
+	pairs []build.Trees
+}
+
+// pathFinder compares trees on all cores while the history is still being walked.
+type pathFinder struct {
+	source  objectSource
+	partial bool
+	known   *model.Index
+	// recalled holds each row's paths in known, if it is there, and numbers its change's number otherwise, or -1.
+	recalled [][]model.PathID
+	numbers  []int
+	// run is being filled, and asked numbers every pair ever put in one.
+	run     run
+	asked   map[build.Trees]int
+	runs    chan run
+	workers sync.WaitGroup
+
+	mu      sync.Mutex
+	ids     map[string]model.PathID
+	paths   []string
+	changed [][]model.PathID
+	// done counts the comparisons that ended. The flags say why some gave no paths.
+	done              int
+	absent, overLimit bool
+	err               error
+}
+
+// newPathFinder starts from the paths of known, which may be nil.
+func newPathFinder(ctx context.Context, source objectSource, partial bool, known *model.Index) *pathFinder {
+	p := &pathFinder{
+		source: source, partial: partial, known: known, asked: map[build.Trees]int{}, runs: make(chan run, 4096), ids: map[string]model.PathID{},
+	}
+	for range runtime.GOMAXPROCS(0) {
+		p.workers.Go(func() { p.work(ctx) })
+	}
+	return p
+}
+
+// ask returns the number under which a change's paths will be.
+func (p *pathFinder) ask(pair build.Trees) int {
+	number, asked := p.asked[pair]
+	if !asked {
+		number = len(p.asked)
+		p.asked[pair] = number
+		p.run.pairs = append(p.run.pairs, pair)
+		if len(p.run.pairs) == runLength {
+			p.runs <- p.run
+			p.run = run{first: len(p.asked)}
+		}
+	}
+	return number
+}
+
+func (p *pathFinder) intern(path []byte) model.PathID {
+	id, ok := p.ids[string(path)]
+	if !ok {
+		id, p.paths = model.PathID(len(p.paths)), append(p.paths, string(path))
+		p.ids[p.paths[id]] = id
+	}
+	return id
+}
+
+func (p *pathFinder) work(ctx context.Context) {
+	var (
+		differ *tree.Differ
+		names  []byte
+		ends   []int
+	)
+	collect := func(path []byte, _, _ tree.Entry) {
+		names = append(names, path...)
+		ends = append(ends, len(names))
+	}
+	for {
+		var run run
+		select {
+		case run = <-p.runs:
+		case <-ctx.Done():
+		}
+		if run.pairs == nil {
+			return
+		}
+		if differ == nil {
+			differ = p.source.NewReader(max(gitsrc.SmallCache, gitsrc.LargeCache/2*len(run.pairs)/runLength)).NewDiffer()
+		}
+		for i, pair := range run.pairs {
+			names, ends = names[:0], ends[:0]
+			err := differ.Diff(pair.Before, pair.After, collect)
+			if !p.record(run.first+i, names, ends, err) || ctx.Err() != nil {
+				break
+			}
+		}
+	}
+}
+
+// record files the outcome of one comparison, and reports whether to go on.
+func (p *pathFinder) record(number int, names []byte, ends []int, err error) bool {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done++
+	switch absent := gitsrc.IsAbsent(err); {
+	case err == nil:
+		paths, start := make([]model.PathID, len(ends)), 0
+		for i, end := range ends {
+			paths[i], start = p.intern(names[start:end]), end
+		}
+		p.changed = append(p.changed, make([][]model.PathID, max(0, number+1-len(p.changed)))...)
+		p.changed[number] = paths
+	case p.err != nil:
+	case absent && p.partial:
+		p.absent = true
+	case absent:
+		p.err = p.source.ExplainAbsence(err)
+	case gitsrc.IsPastLimit(err):
+		p.overLimit = true
+	default:
+		p.err = err
+	}
+	return p.err == nil
+}
+
+// progress is for the goroutine that asks.
+func (p *pathFinder) progress() model.Progress {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	return model.Progress{Stage: model.ReadingPaths, Done: p.done, Total: p.run.first + len(p.run.pairs)}
+}
+
+// askForRows asks for those of the rows' changes that are still unknown. Nothing can be asked after it.
+func (p *pathFinder) askForRows(x *model.Index) {
+	earlier := newRecaller(cmp.Or(p.known, &model.Index{Graph: &model.Graph{}}))
+	p.recalled, p.numbers = make([][]model.PathID, len(x.Merges)), slices.Repeat([]int{-1}, len(x.Merges))
+	for row := range x.Merges {
+		if pair, known := build.TreesOf(x, &x.Merges[row]); known {
+			_, tip := x.Span(&x.Merges[row])
+			p.recalled[row] = earlier.paths(pair, &x.Graph.Commits[tip])
+			if p.recalled[row] == nil {
+				p.numbers[row] = p.ask(pair)
+			}
+		}
+	}
+	if p.run.pairs != nil {
+		p.runs <- p.run
+	}
+	close(p.runs)
+	p.asked = nil
+}
+
+// wait reports progress until every comparison has ended.
+func (p *pathFinder) wait(report func(model.Progress)) {
+	finished := make(chan struct{})
+	go func() {
+		p.workers.Wait()
+		p.source.ReleasePages()
+		close(finished)
+	}()
+	for {
+		report(p.progress())
+		select {
+		case <-finished:
+			return
+		case <-time.After(100 * time.Millisecond):
+		}
+	}
+}
+
+func (p *pathFinder) notices() (notices []string) {
+	if p.absent {
+		notices = append(notices, "this partial clone lacks trees, so files, path: and most labels are missing; "+gitsrc.Refetch+" gets them")
+	}
+	if p.overLimit {
+		notices = append(notices, fmt.Sprintf("paths are left out for merges past the limit of %s changed files, %d MB of paths or of one tree, or %s nested directories",
+			text.Number(tree.MaxEntries), tree.MaxPathBytes>>20, text.Number(tree.MaxDepth)))
+	}
+	return notices
+}
+
+// fill waits for the paths, and returns x with them. They are numbered afresh, in row order, so that
+// nothing depends on which worker came first or on what an earlier index held.
+func (p *pathFinder) fill(ctx context.Context, x *model.Index, report func(model.Progress)) (*model.Index, error) {
+	p.wait(report)
+	if err := cmp.Or(p.err, ctx.Err()); err != nil {
+		return nil, err
+	}
+	// The known paths go after those found, each standing for its twin if it was found again.
+	var twins []model.PathID
+	if p.known != nil {
+		twins, p.paths = make([]model.PathID, 0, len(p.known.Paths)), slices.Grow(p.paths, len(p.known.Paths))
+		for _, path := range p.known.Paths {
+			id, found := p.ids[path]
+			if !found {
+				id, p.paths = model.PathID(len(p.paths)), append(p.paths, path)
+			}
+			twins = append(twins, id)
+		}
+	}
+	filled := *x
+	filled.Changed, filled.Paths = make([][]model.PathID, len(x.Merges)), slices.Grow(filled.Paths, len(p.paths))
+	renumbered := make([]model.PathID, len(p.paths))
+	var spare []model.PathID
+	for row, number := range p.numbers {
+		found := p.recalled[row]
+		if number >= 0 && number < len(p.changed) {
+			found = p.changed[number]
+		}
+		if found == nil {
+			continue
+		}
+		if len(spare) <= len(found) {
+			spare = make([]model.PathID, len(found)+4096)
+		}
+		filled.Changed[row], spare = spare[:len(found):len(found)], spare[len(found):]
+		for i, id := range found {
+			if number < 0 {
+				id = twins[id]
+			}
+			if renumbered[id] == 0 {
+				filled.Paths = append(filled.Paths, p.paths[id])
+				renumbered[id] = model.PathID(len(filled.Paths))
+			}
+			filled.Changed[row][i] = renumbered[id] - 1
+		}
+	}
+	return &filled, nil
+}

@@ -1,0 +1,118 @@
+package load
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/cache"
+	"mergelog/model"
+	"mergelog/model/build"
+	"mergelog/model/config"
+	"mergelog/model/digest"
+)
+
+// inputs are all that an index is made from, besides objects. To give a stage a
+// new input, add a field to one of the two halves; the key follows by itself.
+type inputs struct {
+	rowInputs
+	refInputs
+}
+
+// rowInputs decide the rows and their labels.
+type rowInputs struct {
+	branches []build.Line
+	head     model.Hash
+	rules    config.Rules
+	mailmap  string
+	remote   string
+	shallow  map[model.Hash]bool
+	partial  bool
+	// fetched is empty but in a partial clone, where a new pack can hold more of the commits that were there.
+	fetched string
+	// pullsVersion is empty where nothing has been synced.
+	pullsVersion string
+}
+
+// refInputs decide the releases. They change the rows only by adding branches or commits.
+type refInputs struct {
+	tags, allBranches []namedTip
+	packs             string
+}
+
+// namedTip is a tag, or a branch without its remote's name.
+type namedTip struct {
+	name string
+	tip  model.Hash
+}
+
+func (in *inputs) key() cache.Key {
+	return cache.Key{Rows: digest.Long(&in.rowInputs), Refs: digest.Long(&in.refInputs)}
+}
+
+// forBuild gives package build its share of the inputs.
+func (in *rowInputs) forBuild(g *model.Graph, branches []build.Line, tags []model.Tag) build.Input {
+	return build.Input{
+		Graph: g, Lines: branches, Tags: tags,
+		Remote: in.remote, URLTemplate: in.rules.URL, ReleaseTags: in.rules.ReleaseTags, Mailmap: in.mailmap,
+	}
+}
+
+// plan is one load: its inputs, and what it takes to turn an index into a snapshot.
+type plan struct {
+	repo    *gitsrc.Repo
+	opts    Options
+	state   *gitsrc.State
+	span    gitsrc.Span
+	inputs  inputs
+	notices []string
+	gaps    gaps
+}
+
+func newPlan(repo *gitsrc.Repo, opts Options, withTags bool) (*plan, error) {
+	resolver, err := repo.NewResolver(withTags)
+	if err != nil {
+		return nil, err
+	}
+	settings, state := &settingsReader{Resolver: resolver, repo: repo}, resolver.State
+	rules, err := settings.rules(opts.Rules)
+	if err != nil {
+		return nil, err
+	}
+	p := &plan{repo: repo, opts: opts, state: state}
+	p.span, err = resolver.Span(opts.Range)
+	if err != nil {
+		return nil, err
+	}
+	in := &p.inputs
+	for _, ref := range state.Named(gitsrc.TagPrefix) {
+		in.tags = append(in.tags, namedTip{strings.TrimPrefix(ref, gitsrc.TagPrefix), state.Refs[ref]})
+	}
+	in.allBranches, in.packs = allBranches(state), state.Packs
+	in.rowInputs = rowInputs{
+		branches: indexedBranches(state, in.allBranches, rules), head: state.Refs["HEAD"],
+		rules: rules, mailmap: settings.mailmap(), remote: state.Remote, shallow: state.Shallow, partial: state.Partial,
+	}
+	if state.Partial {
+		in.fetched = state.Packs
+	}
+	p.notices = slices.Concat(p.span.Notices, settings.notices, state.Notices())
+	return p, nil
+}
+
+// askPulls completes the inputs. It opens the sync's store, which the first rows do not wait for.
+func (p *plan) askPulls() {
+	if p.opts.Pulls != nil {
+		p.inputs.pullsVersion, p.gaps.pulls = p.opts.Pulls.Version()
+	}
+}
+
+func (p *plan) tip() build.Line { return build.Line{Name: p.span.TipName, Tip: p.span.Tip} }
+
+func (p *plan) newJob(earlier *cache.Entry) *job {
+	return &job{
+		inputs: p.inputs, tip: p.tip(), pulls: p.opts.Pulls, earlier: cmp.Or(earlier, &cache.Entry{}),
+		objects: p.repo, out: p.output(), gaps: &p.gaps,
+	}
+}

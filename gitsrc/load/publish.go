@@ -1,0 +1,147 @@
+package load
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"mergelog/gitsrc"
+	"mergelog/model"
+	"mergelog/model/build"
+)
+
+// showFirstRows publishes a screenful, which comes sooner than a whole index from the cache, or than all the tags.
+func showFirstRows(ctx context.Context, repo *gitsrc.Repo, opts Options) error {
+	p, err := newPlan(repo, opts, opts.Range != "")
+	if err != nil || p.output().mainline == nil {
+		return err
+	}
+	w := newWalker(repo, repo.NewReader(gitsrc.SmallCache), p.state.Shallow)
+	next, err := w.firstParents(ctx, p.span.Tip, firstSnapshot, func(*model.Record) {})
+	if err != nil || next == (model.Hash{}) {
+		return err
+	}
+	return p.showMainline(ctx, w.graph([]model.Hash{p.span.Tip}))
+}
+
+func (p *plan) output() output {
+	out := output{report: p.opts.Progress, reloads: p.opts.CacheDir != "" || p.opts.Publish != nil}
+	if out.report == nil {
+		out.report = func(model.Progress) {}
+	}
+	if p.opts.Publish == nil {
+		return out
+	}
+	out.rows = p.showPartial
+	// What A excludes from A..B is known only when everything has been read.
+	if p.span.Base == (model.Hash{}) {
+		out.mainline = p.showMainline
+	}
+	return out
+}
+
+func (p *plan) showMainline(ctx context.Context, g *model.Graph) error {
+	x, _ := build.Reindex(p.inputs.forBuild(g, []build.Line{{Name: p.span.Name, Tip: p.span.Tip}}, nil), nil)
+	return p.showPartial(ctx, x)
+}
+
+func (p *plan) showPartial(ctx context.Context, x *model.Index) error {
+	_, err := p.publish(ctx, x, true)
+	return err
+}
+
+// publish selects the range from an index, and hands it over.
+func (p *plan) publish(ctx context.Context, x *model.Index, partial bool) (*model.Snapshot, error) {
+	refs := snapshotRefs{p.state, p.repo, x.Graph, p.releaseBranchNames()}
+	excluded, err := refs.frontier(ctx, p.span.Base)
+	if err != nil {
+		return nil, err
+	}
+	noticed := *x
+	noticed.Notices = slices.Concat(p.notices, p.gaps.notices(), x.Notices)
+	hasOwnRelease := slices.ContainsFunc(x.Releases, func(tag model.Tag) bool { return !tag.Part })
+	if len(p.inputs.rules.ReleaseTags) > 0 && len(x.Releases) > 0 && !hasOwnRelease {
+		noticed.Notices = append(noticed.Notices, "the release_tags setting matches no tag, so no merge has a first release; see `git tag`")
+	}
+	snapshot := model.NewSnapshot(model.Snapshot{
+		Index: &noticed, Repo: p.repo.Name(), Range: p.span.Name, Tip: p.span.Tip, Partial: partial,
+		Rows: x.Select(x.Graph.Find(p.span.Tip), excluded), Refs: refs,
+	})
+	if p.opts.Publish != nil {
+		p.opts.Publish(snapshot)
+	}
+	return snapshot, nil
+}
+
+func (p *plan) releaseBranchNames() map[string]bool {
+	names := map[string]bool{}
+	for _, branch := range p.inputs.branches {
+		// "release-prep" fits the default globs, but is a topic. "release-1.2" and "stable" are not.
+		isTopic := p.inputs.rules.ReleaseBranches == nil && strings.ContainsAny(branch.Name, "-/") && !strings.ContainsAny(branch.Name, "0123456789")
+		if branch.Release && !isTopic && !slices.Contains(p.gaps.refs, branchLabel(branch)) {
+			names[branch.Name] = true
+		}
+	}
+	return names
+}
+
+// snapshotRefs are the refs of one load. They keep none of its readers alive.
+type snapshotRefs struct {
+	state     *gitsrc.State
+	repo      *gitsrc.Repo
+	graph     *model.Graph
+	isRelease map[string]bool
+}
+
+// List has git's order, tags before branches, and then that of the remotes likeliest to be the project's own.
+func (s snapshotRefs) List() (refs []model.Ref) {
+	if tip, ok := s.state.Refs["HEAD"]; ok {
+		refs = append(refs, model.Ref{Name: "HEAD", Tip: tip})
+	}
+	rank := func(ref string) int {
+		return slices.IndexFunc([]string{"origin/", "upstream/"}, func(remote string) bool { return strings.HasPrefix(ref, gitsrc.RemotePrefix+remote) })
+	}
+	for _, prefix := range []string{gitsrc.TagPrefix, gitsrc.BranchPrefix, gitsrc.RemotePrefix} {
+		named := s.state.Named(prefix)
+		slices.SortStableFunc(named, func(a, b string) int { return rank(b) - rank(a) })
+		for _, full := range named {
+			ref := model.Ref{Name: strings.TrimPrefix(full, prefix), Tip: s.state.Refs[full]}
+			if prefix != gitsrc.TagPrefix {
+				ref.Branch = s.state.BranchName(full)
+				ref.Release = s.isRelease[ref.Branch]
+			}
+			refs = append(refs, ref)
+		}
+	}
+	return refs
+}
+
+// Trace is frontier for a ref's tip, which may be a tag.
+func (s snapshotRefs) Trace(tip model.Hash) ([]model.CommitID, error) {
+	commit, _, err := s.repo.NewReader(gitsrc.SmallCache).Peel(tip)
+	if err != nil {
+		return nil, err
+	}
+	return s.frontier(context.Background(), commit)
+}
+
+// frontier returns the commits of the graph where the ancestry of a tip, which may lie outside it, enters it.
+func (s snapshotRefs) frontier(ctx context.Context, tip model.Hash) (found []model.CommitID, err error) {
+	if tip == (model.Hash{}) {
+		return nil, nil
+	}
+	w := newWalker(s.repo, s.repo.NewReader(gitsrc.SmallCache), s.state.Shallow)
+	for pending := []model.Hash{tip}; len(pending) > 0; pending = pending[1:] {
+		h := pending[0]
+		if id := s.graph.Find(h); id != model.NoCommit {
+			found = append(found, id)
+		} else if w.needs(h) {
+			r, err := w.read(ctx, h)
+			if err != nil {
+				return nil, err
+			}
+			pending = append(pending, r.ParentHashes...)
+		}
+	}
+	return found, nil
+}

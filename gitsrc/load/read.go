@@ -1,0 +1,164 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"slices"
+
+	"mergelog/gitsrc"
+	"mergelog/model"
+	"mergelog/model/build"
+	"mergelog/model/release"
+)
+
+const (
+	// The first snapshot has firstSnapshot commits, and each next one
+	// snapshotGrowth times as many, so all of them cost little more than the last.
+	firstSnapshot  = 200
+	snapshotGrowth = 10
+	progressEvery  = 1000
+)
+
+// history is the commits that the stage read has found.
+type history struct {
+	graph *model.Graph
+	// branches get rows. The last is offBranch.
+	branches []build.Line
+	// offBranch is the tip that was asked for if no branch holds it, and otherwise empty.
+	offBranch build.Line
+	tags      []model.Tag
+	// paths is still at work.
+	paths *pathFinder
+	// objects has the delta bases of the newest commits.
+	objects *gitsrc.Reader
+}
+
+// read reads the commits that the earlier entry lacks, and sets the search for their paths going.
+func (j *job) read(ctx context.Context) (*history, error) {
+	h := &history{
+		paths:   newPathFinder(ctx, j.objects, j.partial, j.earlier.Index),
+		objects: j.objects.NewReader(gitsrc.LargeCache / 4),
+	}
+	w := newWalker(j.objects, h.objects, j.shallow)
+	if j.earlier.Index != nil {
+		w.recall(j.earlier.Index.Graph)
+	}
+	if err := j.readMainline(ctx, w, h.paths); err != nil {
+		return nil, err
+	}
+	if err := w.rest(ctx, j.tip.Tip, j.counter(w, model.ReadingBranches)); err != nil {
+		return nil, err
+	}
+	listed := j.readBranches(ctx, w, j.branches)
+	h.branches, h.tags = listed, j.readTags(ctx, w)
+	h.graph = w.graph(h.tips(j.tip.Tip))
+	j.addTaggedBranches(ctx, w, h)
+	if !isOnBranches(h.graph, listed, j.tip.Tip) {
+		h.offBranch = j.tip
+	}
+	h.branches = append(slices.Clip(h.branches), h.offBranch)
+	return h, cmp.Or(ctx.Err(), j.gaps.packDamage())
+}
+
+// counter returns a visitor of commits that reports progress.
+func (j *job) counter(w *walker, stage model.Stage) func(*model.Record) {
+	return func(*model.Record) {
+		if n := len(w.records); n%progressEvery == 0 {
+			j.out.report(model.Progress{Stage: stage, Done: n})
+		}
+	}
+}
+
+// readMainline reads the tip's first parents, and shows ever more of them on the way.
+func (j *job) readMainline(ctx context.Context, w *walker, paths *pathFinder) (err error) {
+	count := j.counter(w, model.ReadingMainline)
+	var child *model.Record
+	visit := func(r *model.Record) {
+		// Without an earlier index every change is new, so its paths can be looked for at once.
+		if child != nil && j.earlier.Index == nil {
+			paths.ask(build.Trees{Before: r.Tree, After: child.Tree})
+		}
+		child = r
+		count(r)
+	}
+	next := j.tip.Tip
+	for limit := firstSnapshot * snapshotGrowth; ; limit *= snapshotGrowth {
+		next, err = w.firstParents(ctx, next, limit, visit)
+		if err != nil || next == (model.Hash{}) {
+			return err
+		}
+		if j.out.mainline != nil && w.known == nil {
+			if err := j.out.mainline(ctx, w.graph([]model.Hash{j.tip.Tip})); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+// readRef reads the history of a ref that was not asked for, and reports whether it could. Git
+// shows HEAD's whatever has become of the others, so damage there only leaves the ref out.
+func (j *job) readRef(ctx context.Context, w *walker, name string, tip model.Hash) bool {
+	err := w.rest(ctx, tip, j.counter(w, model.ReadingBranches))
+	if err != nil {
+		j.gaps.leaveOut(name, err)
+	}
+	return err == nil
+}
+
+// readBranches returns the branches that can be read.
+func (j *job) readBranches(ctx context.Context, w *walker, branches []build.Line) (readable []build.Line) {
+	for _, branch := range branches {
+		if j.readRef(ctx, w, branchLabel(branch), branch.Tip) {
+			readable = append(readable, branch)
+		}
+	}
+	return readable
+}
+
+// readTags returns the tags that name a release and can be read.
+func (j *job) readTags(ctx context.Context, w *walker) (tags []model.Tag) {
+	for _, tag := range j.tags {
+		if !release.IsVersion(tag.name) && !release.IsNamed(tag.name, j.rules.ReleaseTags) {
+			continue
+		}
+		commit, time, err := w.objects.Peel(tag.tip)
+		switch {
+		case errors.Is(err, gitsrc.ErrNotACommit):
+		case err != nil:
+			j.gaps.leaveOut("tag "+tag.name, err)
+		case j.readRef(ctx, w, "tag "+tag.name, commit):
+			tags = append(tags, model.Tag{Name: tag.name, Commit: commit, Time: time})
+		}
+	}
+	return tags
+}
+
+// addTaggedBranches adds the release branches that only their tags give away.
+func (j *job) addTaggedBranches(ctx context.Context, w *walker, h *history) {
+	if j.rules.ReleaseBranches != nil {
+		return
+	}
+	releases := build.Releases(j.forBuild(h.graph, h.branches, h.tags))
+	tagged := j.readBranches(ctx, w, j.branchesOfStrayReleases(h, releases))
+	// The default branch stays first, and HEAD last.
+	at := len(h.branches)
+	if at > 1 {
+		at--
+	}
+	h.branches = slices.Insert(slices.Clone(h.branches), at, tagged...)
+	isNew := func(branch build.Line) bool { return h.graph.Find(branch.Tip) == model.NoCommit }
+	if slices.ContainsFunc(tagged, isNew) {
+		h.graph = w.graph(h.tips(j.tip.Tip))
+	}
+}
+
+func (h *history) tips(asked model.Hash) (tips []model.Hash) {
+	for _, branch := range h.branches {
+		tips = append(tips, branch.Tip)
+	}
+	for _, tag := range h.tags {
+		tips = append(tips, tag.Commit)
+	}
+	return append(tips, asked)
+}

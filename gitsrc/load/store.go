@@ -1,0 +1,111 @@
+package load
+
+import (
+	"slices"
+
+	"mergelog/gitsrc/internal/cache"
+	"mergelog/model"
+	"mergelog/model/build"
+)
+
+// ClearCache removes every repository's cache from dir, and returns the bytes freed.
+func ClearCache(dir string) (int64, error) { return cache.Clear(dir) }
+
+// CacheSize is the size in bytes of this repository's index in dir, or 0 where a load would have to start from nothing.
+func (l *Loader) CacheSize(dir string) int64 {
+	if dir == "" || l.repo.GitDir() == "" {
+		return 0
+	}
+	return cache.Size(dir, l.repo.GitDir())
+}
+
+// ForgetCache removes this repository's cache from dir.
+func (l *Loader) ForgetCache(dir string) error {
+	if dir == "" || l.repo.GitDir() == "" {
+		return nil
+	}
+	return cache.Remove(dir, l.repo.GitDir())
+}
+
+func (p *plan) usesCache() bool { return p.opts.CacheDir != "" && p.repo.GitDir() != "" }
+
+// bestEntry returns the earlier result that spares the most work, or nil. It prefers last, which is in memory.
+func (p *plan) bestEntry(key cache.Key, last *cache.Entry) *cache.Entry {
+	if !p.usesCache() {
+		return last
+	}
+	usual := last
+	if usual == nil {
+		usual = p.readUsualEntry(key)
+	}
+	holdsTip := usual != nil && isOnBranches(usual.Index.Graph, p.inputs.branches, p.span.Tip)
+	if p.opts.Range == "" || holdsTip || p.isAnsweredBy(key, usual) {
+		return usual
+	}
+	offBranch := cache.Read(p.opts.CacheDir, p.repo.GitDir()+cache.OffBranch, nil)
+	if usual == nil || p.isAnsweredBy(key, offBranch) {
+		return offBranch
+	}
+	return usual
+}
+
+// readUsualEntry leaves out what the caller will not look at, unless the entry must be brought up to date.
+func (p *plan) readUsualEntry(key cache.Key) *cache.Entry {
+	if p.opts.NoText {
+		entry := cache.Read(p.opts.CacheDir, p.repo.GitDir(), &cache.Brief{Key: key, NoPaths: p.opts.NoPaths})
+		if entry == nil || !entry.Brief || p.isAnsweredBy(key, entry) {
+			return entry
+		}
+	}
+	return cache.Read(p.opts.CacheDir, p.repo.GitDir(), nil)
+}
+
+// isAnsweredBy reports whether carrying out the plan would give the entry's index.
+func (p *plan) isAnsweredBy(key cache.Key, entry *cache.Entry) bool {
+	switch {
+	case entry == nil || entry.Key != key:
+		return false
+	case entry.OffBranch != build.Line{}:
+		return entry.OffBranch == p.tip()
+	default:
+		return isOnBranches(entry.Index.Graph, p.inputs.branches, p.span.Tip)
+	}
+}
+
+// isOnBranches reports whether a commit is among the first parents of some branch. The tip of an empty repository is.
+func isOnBranches(g *model.Graph, branches []build.Line, h model.Hash) bool {
+	want := g.Find(h)
+	if want == model.NoCommit {
+		return h == model.Hash{}
+	}
+	return slices.ContainsFunc(branches, func(branch build.Line) bool {
+		id := g.Find(branch.Tip)
+		for id > want && !g.Commits[id].Spine {
+			id = g.Commits[id].FirstParent()
+		}
+		return id == want || id > want && g.Commits[want].Spine
+	})
+}
+
+// store gives the result its key, and writes it to the cache if there is one.
+func (p *plan) store(key cache.Key, result *derived) *cache.Entry {
+	entry := result.Entry
+	entry.Key = key
+	if !p.gaps.isEmpty() {
+		// What was left out may come back with no change to the inputs, so no key may match.
+		entry.Key = cache.Key{}
+	}
+	if !p.usesCache() {
+		return &entry
+	}
+	if result.labelMemo != nil {
+		entry.Labels = result.labelMemo()
+	}
+	name := p.repo.GitDir()
+	if entry.OffBranch != (build.Line{}) {
+		name += cache.OffBranch
+	}
+	// A cache that cannot be written costs only speed.
+	_ = cache.Write(p.opts.CacheDir, name, &entry)
+	return &entry
+}
