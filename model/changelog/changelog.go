@@ -37,7 +37,10 @@ type Reader struct {
 }
 
 // Only blocks are parsed: an entry is kept as it was written.
-var blocks = parser.NewParser(parser.WithBlockParsers(parser.DefaultBlockParsers()...), parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...))
+var blocks = parser.NewParser(
+	parser.WithBlockParsers(parser.DefaultBlockParsers()...),
+	parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
+)
 
 var plainSpacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
 
@@ -51,7 +54,7 @@ func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
 	if strings.EqualFold(path.Ext(file), ".rst") {
 		data = []byte(fromRST(string(data)))
 	}
-	// Kubernetes' tool sets an urgent note in by one space, and its later lines by too few to be part of it.
+	// Kubernetes' tool indents an urgent note by one space, so Markdown would not take its later lines as part of it.
 	data = bytes.ReplaceAll(data, []byte("\n - "), []byte("\n- "))
 	d := &document{file: file, source: r.unread(data), context: parser.NewContext()}
 	root := blocks.Parse(goldtext.NewReader(d.source), parser.WithContext(d.context))
@@ -61,10 +64,13 @@ func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
 		case *ast.Heading:
 			above = above.enter(readHeading(n.Level, d.textOf(n)))
 		case *ast.Paragraph:
-			// "None" ends its section. Some projects head a list with a line of plain or bold text.
-			if line := d.textOf(n); len(above) > 0 && above[len(above)-1].urgent && saysNone().MatchString(line) {
+			line := d.textOf(n)
+			inUrgentSection := len(above) > 0 && above[len(above)-1].urgent
+			beforeList := n.NextSibling() != nil && n.NextSibling().Kind() == ast.KindList
+			if inUrgentSection && saysNone().MatchString(line) {
 				above = above[:len(above)-1]
-			} else if len(strings.Fields(line)) <= maxKindWords && n.NextSibling() != nil && n.NextSibling().Kind() == ast.KindList {
+			} else if beforeList && len(strings.Fields(line)) <= maxKindWords {
+				// Some projects head a list with a line of plain or bold text.
 				above = above.enter(readHeading(paragraphLevel, line))
 			}
 		case *ast.List:
@@ -75,7 +81,10 @@ func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
 }
 
 const (
+	// paragraphLevel puts a paragraph that acts as a heading below Markdown's six levels.
 	paragraphLevel = 7
+	// maxLeadWords is the longest list item that is a heading for its sublist, such as "Bug fixes:".
+	maxLeadWords = 3
 	// maxNesting is how deep lists are looked into, and maxEntry the longest entry, in bytes.
 	maxNesting = 4
 	maxEntry   = 16 << 10

@@ -73,7 +73,8 @@ func findReferences(s string, defined definitions) (all []found) {
 		}
 		group := func(i int) string { return s[max(0, at[2*i]):max(0, at[2*i+1])] }
 		glued := at[0] > 0 && group(5) != "" && (isWordByte(s[at[0]-1]) || s[at[0]-1] == '&')
-		if glued || strings.Count(s[:at[0]], "`")%2 == 1 && strings.Contains(s[at[1]:], "`") {
+		inCode := strings.Count(s[:at[0]], "`")%2 == 1 && strings.Contains(s[at[1]:], "`")
+		if glued || inCode {
 			continue
 		}
 		target := group(2) + group(4)
@@ -165,7 +166,11 @@ func onlyMentions(s string, f found) bool {
 		return false
 	}
 	words := aboutAnother().FindStringSubmatch(before)
-	return words != nil && (words[1] == "" || !f.Pull) && (!credited().MatchString(before) || reportedIn().MatchString(before))
+	// words[1] is a word such as "fixes". A link to a pull request after it is still the entry's own.
+	if words == nil || words[1] != "" && f.Pull {
+		return false
+	}
+	return !credited().MatchString(before) || reportedIn().MatchString(before)
 }
 
 // withoutCitations returns an entry without what lies from start to end and the credit around that, and the login in the credit.
@@ -173,8 +178,10 @@ func withoutCitations(s string, start, end int) (rest, author string) {
 	before, after, credit := s[:start], s[end:], s[start:end]
 	if strings.Contains(before, "@") {
 		// "by @wren in #1" is a generator's; "reported by @wren (#1)" is not about the author.
-		if by := credited().FindString(tail(before)); strings.HasSuffix(by, " in ") || by != "" && !otherCredit().MatchString(before[:len(before)-len(by)]) {
-			before, credit = before[:len(before)-len(by)], person().FindString(by)
+		by := credited().FindString(tail(before))
+		withoutBy := before[:len(before)-len(by)]
+		if strings.HasSuffix(by, " in ") || by != "" && !otherCredit().MatchString(withoutBy) {
+			before, credit = withoutBy, person().FindString(by)
 		}
 	}
 	inBrackets := strings.HasSuffix(before, "(")
@@ -197,7 +204,8 @@ func withoutCitations(s string, start, end int) (rest, author string) {
 			credit += after[:closer]
 		}
 		// A last word in brackets is a name.
-		if after = after[closer+1:]; strings.HasPrefix(after, " (") && closerOf(after[2:]) == len(after)-3 {
+		after = after[closer+1:]
+		if strings.HasPrefix(after, " (") && closerOf(after[2:]) == len(after)-3 {
 			after = ""
 		}
 	}
@@ -217,7 +225,8 @@ func closerOf(s string) int {
 		case '(':
 			depth++
 		case ')':
-			if depth--; depth < 0 {
+			depth--
+			if depth < 0 {
 				return i
 			}
 		}
@@ -238,4 +247,6 @@ func cutSIGs(s string) (rest, list string, ok bool) {
 var closing = text.Pattern(`(?i)closes|fixes`)
 
 // tail is as much of a text as the patterns that look back need.
-func tail(s string) string { return s[max(0, len(s)-240):] }
+func tail(s string) string { return s[max(0, len(s)-tailBytes):] }
+
+const tailBytes = 240

@@ -61,9 +61,7 @@ func (d *document) readList(list ast.Node, above outline, depth int) {
 		}
 		inner := slices.Clone(d.entries[from:])
 		own := cite(d.markdown(item, len(inner) == 0, ""), d.defined)
-		// A generator puts the citation after a note's last line, which may be that of a list.
-		if len(inner) == 1 && own.Citations == nil && (len(strings.Fields(d.textOf(lead))) > 3 || inner[0].Login != "") && lastLeaf(item).Lines().Len() > 0 &&
-			d.lineAt(lastLeaf(item).Lines().At(0).Start) == inner[0].Line {
+		if own.Citations == nil && len(inner) == 1 && d.endsNote(item, inner[0]) {
 			own, inner = cite(d.markdown(item, true, ""), d.defined), nil
 		}
 		d.entries = d.entries[:from]
@@ -74,10 +72,18 @@ func (d *document) readList(list ast.Node, above outline, depth int) {
 	}
 }
 
+// endsNote reports whether the citation in an item's sublist is the whole item's. A generator
+// puts the citation after a note's last line, even if that line is in a list.
+func (d *document) endsNote(item ast.Node, inner Entry) bool {
+	isNote := len(strings.Fields(d.textOf(item.FirstChild()))) > maxLeadWords || inner.Login != ""
+	last := lastLeaf(item).Lines()
+	return isNote && last.Len() > 0 && d.lineAt(last.At(0).Start) == inner.Line
+}
+
 // asHeading reads an item's first words as the heading of its sublist, which they are only if they are few.
 func (d *document) asHeading(lead ast.Node, depth int) heading {
 	h := heading{level: paragraphLevel + 1 + depth}
-	if line := d.textOf(lead); len(strings.Fields(line)) <= 3 {
+	if line := d.textOf(lead); len(strings.Fields(line)) <= maxLeadWords {
 		h = readHeading(h.level, line)
 	}
 	return h
@@ -132,17 +138,24 @@ func linesOf(n ast.Node, source []byte) (lines []string) {
 
 var urgentEntry = text.Pattern(`(?i)^(?:\W*(breaking( changes?)?|action[- ]required)[*_]*(?:[:\]!]| -)|\S+ \[\W*breaking\W*\])`)
 
+func saysUrgent(entry string) bool {
+	const markBytes = 80
+	return urgentEntry().MatchString(text.Cut(entry, markBytes)) || strings.Contains(entry, "ACTION REQUIRED:")
+}
+
 func (d *document) add(e Entry, offset int, above heading) {
-	if e.Citations == nil || above.aside || above.release+above.kind == "" && !above.urgent && !listsChanges(d.file) {
+	underChangeHeading := above.release != "" || above.kind != "" || above.urgent
+	if e.Citations == nil || above.aside || !underChangeHeading && !listsChanges(d.file) {
 		return
 	}
 	marks := title.Parse(e.Text)
 	if strings.HasSuffix(marks.Mark, ":") && marks.Mark != strings.ToLower(marks.Mark) {
-		// Before an entry, "CI:" is an area.
+		// A capitalised prefix such as "CI:" names an area, not a kind.
 		marks.Kind = ""
 	}
 	e.File, e.Line, e.Release = d.file, d.lineAt(offset), above.release
-	e.Kind, e.ActionRequired = cmp.Or(above.kind, marks.Kind), above.urgent || marks.Breaking || urgentEntry().MatchString(text.Cut(e.Text, 80)) || strings.Contains(e.Text, "ACTION REQUIRED:")
+	e.Kind = cmp.Or(above.kind, marks.Kind)
+	e.ActionRequired = above.urgent || marks.Breaking || saysUrgent(e.Text)
 	if e.SIGs == nil && above.sig != "" {
 		e.SIGs = []string{above.sig}
 	}

@@ -13,7 +13,7 @@ import (
 type heading struct {
 	level     int
 	kind, sig string
-	// release is set where it names one. Under an aside, a number is no change's.
+	// release is set if the heading names one. An aside, such as "Known issues", lists no changes.
 	release       string
 	urgent, aside bool
 	// major is "Major Changes", which means breaking ones only to Changesets.
@@ -82,9 +82,11 @@ func readHeading(level int, title string) heading {
 type outline []heading
 
 func (o outline) enter(h heading) outline {
-	// Generators set a release at any level, even below that of its own sections.
+	// A release's heading ends the last release's sections, even if a generator sets it at a deeper level than theirs.
 	return append(slices.DeleteFunc(slices.Clone(o), func(above heading) bool {
-		return above.level >= h.level || h.release != "" && above.release == "" && h.level < paragraphLevel && above.level > 1
+		startsRelease := h.release != "" && h.level < paragraphLevel
+		isSection := above.release == "" && above.level > 1
+		return above.level >= h.level || startsRelease && isSection
 	}), h)
 }
 

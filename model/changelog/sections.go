@@ -19,7 +19,10 @@ func (r *Reader) unread(data []byte) []byte {
 		key := section{end, maphash.Bytes(seed, data[:end])}
 		first := true
 		for line := range bytes.Lines(data[:end]) {
-			if len(line)-len(bytes.TrimLeft(line, " \t>-*+0123456789.)")) > maxIndent && bytes.ContainsAny(line, " \t>") || r.seen[key] && !first && line[0] != '[' {
+			indent := len(line) - len(bytes.TrimLeft(line, " \t>-*+0123456789.)"))
+			tooDeep := indent > maxIndent && bytes.ContainsAny(line, " \t>")
+			alreadyRead := r.seen[key] && !first && line[0] != '['
+			if tooDeep || alreadyRead {
 				line = []byte("\n")
 			}
 			kept, first = append(kept, line...), false

@@ -4,10 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"mergelog/model/text"
-
 	"mergelog/model"
 	"mergelog/model/internal/title"
+	"mergelog/model/text"
 )
 
 // place is the area that a file's position gives it.
@@ -23,8 +22,9 @@ type areas struct {
 	Prefixes map[string]int
 	// Named holds the areas that some file has.
 	Named map[string]bool
-	// Broad holds the directories that too many merges change, and Branching those with directories in them.
-	Broad, Branching map[string]bool
+	// Broad holds the directories that too many merges change to be an area.
+	// Namespaces holds those, such as "k8s.io", that only lead to others.
+	Broad, Namespaces map[string]bool
 }
 
 // containerNames are directories that hold parts rather than being one.
@@ -35,16 +35,20 @@ var containerNames = []string{
 }
 
 const (
-	// A directory that this share of all merges changes is too broad to be an area.
+	// A directory that this share of all merges changes is too broad to be an area. In cargo,
+	// src/cargo/core (28%) is, and src/cargo/util (21%) is not.
 	broadShare = 0.25
 	// Below this many merges, shares say little.
 	minMergesForShares = 30
-	// minDominant is the share of a change that its area must make up.
+	// minDominant is the share of a change that its area must make up. Kubernetes' #34895 gets
+	// area/controller for one of its three files, but cargo's #11184 gets nothing for one of four.
 	minDominant = 0.3
+	// An area that the title mentions counts this many times over, unless its name is as short as "ci" and so is inside other words.
+	mentionFactor, minMentionLetters = 2, 3
 )
 
 func learnAreas(examples []*example, t *tree) *areas {
-	a := &areas{Prefixes: map[string]int{}, Named: map[string]bool{}, Broad: map[string]bool{}, Branching: map[string]bool{}}
+	a := &areas{Prefixes: map[string]int{}, Named: map[string]bool{}, Broad: map[string]bool{}, Namespaces: map[string]bool{}}
 	// last keeps one merge from counting twice.
 	merges, last := make([]int, len(t.dirs)), make([]*example, len(t.dirs))
 	for _, e := range examples {
@@ -57,7 +61,7 @@ func learnAreas(examples []*example, t *tree) *areas {
 	}
 	for _, d := range t.dirs[1:] {
 		if merges[d.id] > 0 && isNamespace(d.parent) {
-			a.Branching[d.parent.path] = true
+			a.Namespaces[d.parent.path] = true
 		}
 		if merges[0] >= minMergesForShares && float64(merges[d.id]) > broadShare*float64(merges[0]) {
 			a.Broad[d.path] = true
@@ -82,7 +86,8 @@ func (a *areas) place(t *tree) {
 	t.placed = true
 	places := make([]place, len(t.dirs))
 	for _, d := range t.dirs[1:] {
-		if places[d.id] = places[d.parent.id]; places[d.id].area == "" && !a.isContainer(d) {
+		places[d.id] = places[d.parent.id]
+		if places[d.id].area == "" && !a.isContainer(d) {
 			places[d.id] = place{dirArea(d.name), "under " + d.path}
 		}
 	}
@@ -90,11 +95,12 @@ func (a *areas) place(t *tree) {
 		if f == nil {
 			continue
 		}
-		if f.area = places[f.dir.id]; f.area.area == "" {
+		f.area = places[f.dir.id]
+		if f.area.area == "" {
 			f.area = fileArea(f.name)
 		}
-		if slices.Contains([]string{"init", "index", "mod", "lib"}, f.area.area) && f.dir.parent != nil {
-			// Such a file stands for its directory.
+		standsForDirectory := slices.Contains([]string{"init", "index", "mod", "lib"}, f.area.area)
+		if standsForDirectory && f.dir.parent != nil {
 			f.area = place{dirArea(f.dir.name), "under " + f.dir.path}
 		}
 	}
@@ -104,16 +110,19 @@ func (a *areas) isContainer(d *dir) bool {
 	if slices.Contains(containerNames, strings.ToLower(d.name)) {
 		return true
 	}
-	return dirArea(d.name) == slug(d.name) && d.name != "docs" && d.name != "ci" && (a.Branching[d.path] || a.Broad[d.path])
+	isAlwaysAnArea := dirArea(d.name) != slug(d.name) || d.name == "docs" || d.name == "ci"
+	return !isAlwaysAnArea && (a.Namespaces[d.path] || a.Broad[d.path])
 }
 
 // isNamespace reports whether a directory, such as "example.org" or Java's "com", may only lead further down.
 func isNamespace(d *dir) bool {
-	return strings.Contains(strings.TrimPrefix(d.name, "."), ".") || slices.Contains([]string{"com", "org", "net", "io"}, d.name) && d.parent.name == "java"
+	isDomain := strings.Contains(strings.TrimPrefix(d.name, "."), ".")
+	return isDomain || slices.Contains([]string{"com", "org", "net", "io"}, d.name) && d.parent.name == "java"
 }
 
 func dirArea(name string) string {
-	switch name = strings.ToLower(name); name {
+	name = strings.ToLower(name)
+	switch name {
 	case ".github", ".gitlab", ".circleci", ".forgejo", ".gitea", ".tekton", ".zuul.d", ".pipelines":
 		return "ci"
 	case "doc", "documentation":
@@ -142,7 +151,8 @@ func fileArea(name string) place {
 		return place{"build", "configuring the build"}
 	}
 	stem, _, _ := strings.Cut(name, ".")
-	if stem = slug(stemNoise().ReplaceAllString(stem, "")); stem == "test" {
+	stem = slug(stemNoise().ReplaceAllString(stem, ""))
+	if stem == "test" {
 		stem = "tests"
 	}
 	return place{stem, "named " + stem}
@@ -163,21 +173,20 @@ func titlePrefix(heading string) string {
 		return ""
 	}
 	prefix := strings.ToLower(found[1] + found[2])
-	if title.IsKind(prefix) || notAnArea().MatchString(prefix) {
+	// A prefix that is a path is left to the changed files, which place it better than its last part would.
+	if title.IsKind(prefix) || notAnArea().MatchString(prefix) || strings.Contains(prefix, "/") {
 		return ""
 	}
-	if strings.Contains(prefix, "/") {
-		// The changed files place a path better than its last part would.
-		return ""
-	}
-	if stem, extension, isFile := strings.Cut(prefix, "."); isFile && stem != "" && len(extension) <= 4 {
+	const longestExtension = len("yaml")
+	stem, extension, hasDot := strings.Cut(prefix, ".")
+	if hasDot && stem != "" && len(extension) <= longestExtension {
 		return fileArea(prefix).area
 	}
 	return dirArea(prefix)
 }
 
-// infer prefers the author's own word, once it has shown itself to be a name:
-// by recurring, or by being a directory's or a module's too.
+// infer takes the title's prefix if other titles use it too, or if a directory or module
+// has that name. Otherwise it takes the area that holds most of the change.
 func (a *areas) infer(heading string, c change) (model.Label, bool) {
 	if prefix := titlePrefix(heading); prefix != "" && (a.Prefixes[prefix] > 1 || a.Named[prefix]) {
 		return inferred("area/"+prefix, `the title starts with "`+prefix+`"`), true
@@ -188,11 +197,10 @@ func (a *areas) infer(heading string, c change) (model.Label, bool) {
 			votes.add(f.area.area, f.weight)
 		}
 	}
-	// Between areas of like weight, the one that the title speaks of is the subject.
 	lower := strings.ToLower(heading)
 	for i, v := range votes {
-		if len(v.key) > 2 && strings.Contains(lower, v.key) {
-			votes[i].weight *= 2
+		if len(v.key) >= minMentionLetters && strings.Contains(lower, v.key) {
+			votes[i].weight *= mentionFactor
 		}
 	}
 	best := votes.top()

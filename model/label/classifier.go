@@ -15,9 +15,11 @@ import (
 // and its author. The fifth is a label's own name in the title or paths. The
 // strongest vote for a winner is its evidence.
 //
-// Only merges with a stated label teach about directories: OWNERS would merely
-// repeat itself. Merges labelled by OWNERS also teach about words and authors,
-// which is what reaches code that has since moved.
+// Directories are learned only from merges with a stated label, since those labelled by
+// OWNERS would only repeat the OWNERS files. Words and authors are learned from both,
+// which is how a merge gets a label when its code has since moved.
+//
+// The weights were tuned together on Kubernetes' history, as docs/dev/accuracy.md describes.
 const (
 	dirWeight         = 0.6
 	parentWeight      = 0.7
@@ -27,8 +29,10 @@ const (
 	nameInPathWeight  = 1.0
 	nameInTitleWeight = 0.5
 
-	// A label needs minFirst to be a merge's first, and minSecond to join another.
-	minFirst  = 0.42
+	// minFirst is the score that a merge's first label needs. In Kubernetes, #62294 gets
+	// sig/release with 0.427, and #61061 misses it with 0.417.
+	minFirst = 0.42
+	// minSecond is what a further label needs. #66726 gets sig/auth with 0.632, and #61941 misses sig/node with 0.627.
 	minSecond = 0.63
 	// smoothing is how many contrary merges every feature is assumed to have, so
 	// that two merges which agree do not make a certainty.
@@ -42,12 +46,16 @@ const (
 const (
 	// maxNames bounds the vote to the commonest labels, so that a set of them fits a uint64.
 	maxNames = 64
-	// maxUsual keeps features audible in a history that has only two or three labels.
+	// maxUsual caps the usual share of a label, which is taken off each vote for it.
+	// Without the cap, no feature could win in a history that has only two or three labels.
 	maxUsual = 0.2
 	// minShare is the share of a merge that must lie in a directory for it to teach about that directory.
 	minShare = 0.25
-	// A change spread over more areas than this, with none in the lead, is a sweep.
+	// A change spread over more areas than this, with none in the lead, is a sweep. Its paths and
+	// author say nothing of its subject. etcd's #10251, "Fix github links" in 19 files, is one.
 	sweepAreas = 8
+	// minUses keeps one stray mention from making a label, however many paths have that word in them.
+	minUses = 2
 )
 
 // classifier is what has been learned of one family. Its fields are exported for encoding/gob.
@@ -81,10 +89,10 @@ func learnClassifier(noun string, examples []*example, dirs []*dir, teaches func
 			}
 		}
 	}
-	// One stray mention makes no label, however many paths have that word in them.
-	maps.DeleteFunc(uses, func(_ string, count int) bool { return count < 2 })
+	maps.DeleteFunc(uses, func(_ string, count int) bool { return count < minUses })
 	c.Names = slices.SortedFunc(maps.Keys(uses), func(a, b string) int { return cmp.Or(uses[b]-uses[a], strings.Compare(a, b)) })
-	if c.Names = c.Names[:min(len(c.Names), maxNames)]; len(c.Names) == 0 {
+	c.Names = c.Names[:min(len(c.Names), maxNames)]
+	if len(c.Names) == 0 {
 		return c
 	}
 	for kind := range c.Features {
@@ -101,7 +109,9 @@ func learnClassifier(noun string, examples []*example, dirs []*dir, teaches func
 		var labels []int
 		stated := false
 		for _, l := range e.labels {
-			if i := slices.Index(c.Names, l.Name); i >= 0 && teaches(l) && (l.Source.IsStated() || !stated) {
+			// Stated labels come first, and a merge that has one teaches nothing by its owners' labels.
+			i := slices.Index(c.Names, l.Name)
+			if i >= 0 && teaches(l) && (l.Source.IsStated() || !stated) {
 				labels, stated = append(labels, i), l.Source.IsStated()
 			}
 		}
@@ -131,7 +141,8 @@ func learnClassifier(noun string, examples []*example, dirs []*dir, teaches func
 	}
 	for _, features := range c.Features {
 		for word, f := range features {
-			if f.finish(&overall); f.All == (count{}) && f.Names == 0 {
+			f.finish(&overall)
+			if f.All == (count{}) && f.Names == 0 {
 				delete(features, word)
 			}
 		}
@@ -154,7 +165,7 @@ type dirFeatures struct {
 	words []*feature
 }
 
-// placesOf returns each directory's features by its id. find may give nil for a feature that there is not.
+// placesOf returns each directory's features by its id. find may return nil for an unknown feature.
 func (c *classifier) placesOf(dirs []*dir, find func(featureKind, string) *feature) []dirFeatures {
 	places := make([]dirFeatures, len(dirs))
 	for _, d := range dirs[1:] {

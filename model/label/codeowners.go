@@ -5,11 +5,10 @@ import (
 	"slices"
 	"strings"
 
-	"mergelog/model/text"
-
 	"github.com/bmatcuk/doublestar/v4"
 
 	"mergelog/model"
+	"mergelog/model/text"
 )
 
 // codeOwnersPlaces are where forges look for the file, in order. The first found is the only one used.
@@ -46,7 +45,7 @@ func isForGitLab(file File, onGitLab bool) bool {
 
 // parseCodeOwners returns the faults of the lines that it skips.
 func parseCodeOwners(data string, gitLab bool) (c codeOwners, bad []error) {
-	// Sections of one name are one section, and the lines before the first have this name.
+	// Sections with the same name are one. GitLab calls the lines before the first heading "codeowners".
 	sections, section := map[string]int{"codeowners": 0}, 0
 	var defaults []string
 	for n, line := range strings.Split(data, "\n") {
@@ -67,7 +66,8 @@ func parseCodeOwners(data string, gitLab bool) (c codeOwners, bad []error) {
 			fields = append(fields, defaults[:min(len(defaults), maxClaims)]...)
 		}
 		rule, err := parseCodeOwnersRule(fields[0], fields[1:], gitLab)
-		if rule.section = section; err != nil {
+		rule.section = section
+		if err != nil {
 			bad = append(bad, fmt.Errorf("line %d: %w", n+1, err))
 		} else {
 			c.rules = append(c.rules, rule)
@@ -87,7 +87,8 @@ func codeOwnersFields(line string) []string {
 
 func parseCodeOwnersRule(pattern string, people []string, gitLab bool) (rule codeOwnersRule, err error) {
 	glob, excludes := strings.CutPrefix(braces().ReplaceAllString(pattern, `\$1`), "!")
-	if rule.excludes, rule.globs = excludes, gitignoreGlobs(glob); gitLab {
+	rule.excludes, rule.globs = excludes, gitignoreGlobs(glob)
+	if gitLab {
 		rule.globs = gitLabGlobs(glob)
 	}
 	if excludes && !gitLab {

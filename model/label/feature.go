@@ -84,11 +84,10 @@ func (f *feature) finish(overall *feature) {
 	}
 }
 
-// countOf takes nil for a feature that no labelled merge has.
 func (f *feature) countOf(label int) count {
-	for i := 0; f != nil && i < len(f.ByLabel); i++ {
-		if f.ByLabel[i].Label == label {
-			return f.ByLabel[i].Count
+	for _, c := range f.ByLabel {
+		if c.Label == label {
+			return c.Count
 		}
 	}
 	return count{}

@@ -56,7 +56,9 @@ func newTree(x *model.Index, rows []model.Row, owned ownership, n names) *tree {
 		if d == nil {
 			d = &dir{path: parent}
 			d.parent, d.name = dirOf(parent)
-			d.id, d.weight, d.owners = len(t.dirs), min(d.parent.weight, weighDir(d.name)), owned.owners.above(parent, d.parent.owners)
+			d.id = len(t.dirs)
+			d.weight = min(d.parent.weight, weighDir(d.name))
+			d.owners = owned.owners.above(parent, d.parent.owners)
 			byPath[parent], t.dirs = d, append(t.dirs, d)
 		}
 		return d, name
@@ -72,7 +74,8 @@ func newTree(x *model.Index, rows []model.Row, owned ownership, n names) *tree {
 	}
 	parallel.Each(len(ids), func(i int) {
 		f := t.files[ids[i]]
-		f.weight, f.claims = min(f.dir.weight, weighName(f.name)), owned.claims(x.Paths[ids[i]], f.dir.owners, n)
+		f.weight = min(f.dir.weight, weighName(f.name))
+		f.claims = owned.claims(x.Paths[ids[i]], f.dir.owners, n)
 	})
 	return t
 }
@@ -86,7 +89,8 @@ var (
 
 // weighDir and weighName judge a path by conventions that hold across languages and projects.
 func weighDir(name string) float64 {
-	switch name = strings.ToLower(name); {
+	name = strings.ToLower(name)
+	switch {
 	case slices.Contains(vendorDirs, name) || strings.HasSuffix(name, "_generated"):
 		return mechanicalWeight
 	case slices.Contains(testDirs, name):
@@ -96,20 +100,26 @@ func weighDir(name string) float64 {
 }
 
 func weighName(name string) float64 {
-	switch name = strings.ToLower(name); {
-	case slices.Contains(mechanicalName, name) || slices.ContainsFunc(mechanicalPart, func(s string) bool { return strings.Contains(name, s) }):
+	name = strings.ToLower(name)
+	switch {
+	case slices.Contains(mechanicalName, name) || containsAny(name, mechanicalPart...):
 		return mechanicalWeight
-	case strings.HasPrefix(name, "test") || strings.Contains(name, "_test.") || strings.Contains(name, ".test.") || strings.Contains(name, ".spec."):
+	case strings.HasPrefix(name, "test") || containsAny(name, "_test.", ".test.", ".spec."):
 		return testWeight
 	}
 	return sourceWeight
 }
 
-// change is the files of one merge that count: the significant ones, if it has any.
+func containsAny(s string, parts ...string) bool {
+	return slices.ContainsFunc(parts, func(part string) bool { return strings.Contains(s, part) })
+}
+
+// change is what one merge changed.
 type change struct {
+	// files leaves out the mechanical ones, unless there are no others. weight is their sum.
 	files  []*file
 	weight float64
-	// all holds the others too.
+	// all includes the mechanical files.
 	all []*file
 	// byDir holds each directory's share of the weight.
 	byDir shares[*dir]
@@ -120,12 +130,14 @@ func newChange(files []*file, paths []model.PathID) change {
 	significant := 0
 	for i, id := range paths {
 		// Significant files go first, so that both lists share one array.
-		if c.all[i] = files[id]; c.all[i].weight > mechanicalWeight {
+		c.all[i] = files[id]
+		if c.all[i].weight > mechanicalWeight {
 			c.all[significant], c.all[i] = c.all[i], c.all[significant]
 			significant++
 		}
 	}
-	if c.files = c.all[:significant]; significant == 0 {
+	c.files = c.all[:significant]
+	if significant == 0 {
 		c.files = c.all
 	}
 	for _, f := range c.files {
@@ -146,7 +158,7 @@ type share[K comparable] struct {
 // shares adds up weights in the order that their keys first appear.
 type shares[K comparable] []share[K]
 
-// maxShares bounds the search in add. Only a sweep has more, and it has no leader.
+// maxShares bounds the search in add. Only a sweep has more keys, and none of them would win.
 const maxShares = 256
 
 func (s *shares[K]) add(key K, weight float64) {

@@ -33,13 +33,14 @@ func newGlobIndex(n int, glob func(int) string) globIndex {
 	}
 	x := globIndex{byRun: map[string][]int{}}
 	for i := range n {
-		// A shorter run is in more paths.
+		// Each character less is taken to put a run in four times as many paths.
 		cost := func(run string) int { return uses[run] << (2 * (longestRun - len(run))) }
 		run := "/"
 		if telling := slices.DeleteFunc(runs[i], func(run string) bool { return run == "/" }); len(telling) > 0 {
 			run = slices.MinFunc(telling, func(a, b string) int { return cost(a) - cost(b) })
 		}
-		if x.byRun[run] = append(x.byRun[run], i); !slices.Contains(x.lengths, len(run)) {
+		x.byRun[run] = append(x.byRun[run], i)
+		if !slices.Contains(x.lengths, len(run)) {
 			x.lengths = append(x.lengths, len(run))
 		}
 	}

@@ -19,8 +19,8 @@ func FromMessage(heading string, commands []body.Command) (labels []model.Label,
 		quote := `"` + parts.Mark + `" in the title`
 		add("kind/"+parts.Kind, quote)
 		for _, scope := range parts.Scopes {
-			if scope = slug(scope); scope != "" {
-				add("area/"+scope, quote)
+			if area := slug(scope); area != "" {
+				add("area/"+area, quote)
 			}
 		}
 	}
@@ -43,8 +43,8 @@ func FromChangelog(labels []model.Label, kind string, sigs []string, place strin
 		labels = with(labels, model.Label{Name: "kind/" + kind, Source: model.FromChangelog, Evidence: place})
 	}
 	for _, sig := range sigs {
-		if sig = slug(sig); sig != "" {
-			labels = with(labels, model.Label{Name: "sig/" + sig, Source: model.FromChangelog, Evidence: place})
+		if name := slug(sig); name != "" {
+			labels = with(labels, model.Label{Name: "sig/" + name, Source: model.FromChangelog, Evidence: place})
 		}
 	}
 	return labels

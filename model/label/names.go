@@ -17,7 +17,7 @@ type names struct {
 	byKey, bySpelling map[string]string
 }
 
-// dropped is what a label is filed under that has too little support to be one.
+// dropped is the name under which a label with too little support is filed.
 const dropped = "-"
 
 func (n names) of(name string) string {
@@ -26,6 +26,14 @@ func (n names) of(name string) string {
 	}
 	return cmp.Or(n.byKey[model.LabelKey(name)], name)
 }
+
+const (
+	// maxComparedSIGs bounds the search for variants, which compares every pair.
+	maxComparedSIGs = 256
+	// A name is misspelt if it is one edit from a name of minTypoLetters that is typoRarity times
+	// commoner. Kubernetes has "scheudling" once, and "scheduling" 143 times.
+	minTypoLetters, typoRarity = 6, 5
+)
 
 // foldNames settles on one name for each label, given how often each spelling
 // is used. The configured aliases come last, and the first of them wins.
@@ -36,9 +44,11 @@ func foldNames(uses map[string]int, aliases []model.Alias) names {
 	n := names{map[string]string{"kind/fix": "kind/bug", "kind/feat": "kind/feature"}, map[string]string{}}
 	var sigs []string
 	for _, name := range spellings {
-		if key := model.LabelKey(name); n.byKey[key] == "" || key == name && strings.HasPrefix(name, "kind/") {
+		key := model.LabelKey(name)
+		isPlainKind := key == name && strings.HasPrefix(name, "kind/")
+		if n.byKey[key] == "" || isPlainKind {
 			n.byKey[key] = name
-			if value, ok := strings.CutPrefix(name, "sig/"); ok && len(sigs) < maxNames*4 {
+			if value, ok := strings.CutPrefix(name, "sig/"); ok && len(sigs) < maxComparedSIGs {
 				sigs = append(sigs, value)
 			}
 		}
@@ -75,12 +85,13 @@ func isVariant(variant, sig string, variantUses, sigUses int) bool {
 	case variant == sig:
 		return false
 	case strings.HasPrefix(variant, sig+"-") || strings.HasSuffix(variant, "-"+sig):
-		// A stray "/sig api" must not swallow api-machinery.
+		// The short name needs half of the long one's uses. In Kubernetes, "federation" (125) takes
+		// in "cluster-federation" (166). A stray "/sig api" must not take in "api-machinery".
 		return sigUses*2 >= variantUses
 	case variant == sig+"ing" || variant == sig+"s" || sig == variant+"ing" || sig == variant+"s":
 		return sigUses > variantUses || sigUses == variantUses && len(sig) < len(variant)
 	default:
-		return len(sig) >= 6 && sigUses >= 5*variantUses && text.Distance(variant, sig) == 1
+		return len(sig) >= minTypoLetters && sigUses >= typoRarity*variantUses && text.Distance(variant, sig) == 1
 	}
 }
 
@@ -94,27 +105,35 @@ func (n names) aliases() []model.Alias {
 	return aliases
 }
 
-// support weighs how surely a merge shows a SIG to be one. A team's @mention may be only
-// for a reviewer, and counts least, unless the change lies in a top directory of that name.
+// The support that one merge gives to a SIG's being real. A SIG needs enoughSupport in all. In Kubernetes,
+// sig/kubeadm (3) and sig/metrics (1) are dropped, and sig/vmware (6) stays.
+const (
+	mentionSupport = 1
+	commandSupport = 3
+	enoughSupport  = 5
+	// Strays are dropped only from a history with this much support in all. Kubernetes has 5,330, and etcd 10.
+	supportToJudge = 100 * enoughSupport
+)
+
+// support weighs one label. A team's @mention may only be asking for a review, so it
+// counts least, unless the change lies in a top directory of that name.
 func support(l model.Label, x *model.Index, paths []model.PathID) int {
 	bearsOut := func(id model.PathID) bool { return strings.HasPrefix(x.Paths[id], l.Value()+"/") }
 	switch {
 	case l.Source != model.FromMessage:
 		return enoughSupport
 	case strings.HasPrefix(l.Evidence, `"@`) && !slices.ContainsFunc(paths, bearsOut):
-		return 1
+		return mentionSupport
 	}
-	return 3
+	return commandSupport
 }
 
-const enoughSupport = 5
-
-// dropStrays files under nothing each SIG with too little support, in a history where SIGs are named all the time.
+// dropStrays drops each SIG with too little support, in a history where SIGs are named all the time.
 func (n names) dropStrays(supported map[string]int, rules config.Rules) {
-	const often = 100
 	total, filed := 0, map[string]int{}
 	for name, weight := range supported {
-		total, filed[n.of(name)] = total+weight, filed[n.of(name)]+weight
+		total += weight
+		filed[n.of(name)] += weight
 	}
 	for _, alias := range rules.Aliases {
 		delete(filed, alias.To)
@@ -125,13 +144,13 @@ func (n names) dropStrays(supported map[string]int, rules config.Rules) {
 		}
 	}
 	for name, weight := range filed {
-		if total >= often*enoughSupport && weight < enoughSupport {
+		if total >= supportToJudge && weight < enoughSupport {
 			n.redirect(name, dropped)
 		}
 	}
 }
 
-// remember makes of quick for the spellings in use.
+// remember caches the name of each spelling in use.
 func (n names) remember(uses map[string]int) {
 	for name := range uses {
 		n.bySpelling[name] = n.of(name)

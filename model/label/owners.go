@@ -7,12 +7,11 @@ import (
 	"slices"
 	"strings"
 
-	"mergelog/model/text"
-
 	"go.yaml.in/yaml/v3"
 
 	"mergelog/model"
 	"mergelog/model/body"
+	"mergelog/model/text"
 )
 
 // owners holds the OWNERS files by directory, "." being the root.
@@ -93,7 +92,8 @@ var ownersKeys = []string{"approvers", "reviewers", "labels", "filters", "option
 // lowerKeys accepts "Labels:" for "labels:", as Prow does.
 func lowerKeys(n *yaml.Node) {
 	for i, child := range n.Content {
-		if lower := strings.ToLower(child.Value); n.Kind == yaml.MappingNode && i%2 == 0 && slices.Contains(ownersKeys, lower) {
+		isKey := n.Kind == yaml.MappingNode && i%2 == 0
+		if lower := strings.ToLower(child.Value); isKey && slices.Contains(ownersKeys, lower) {
 			child.Value = lower
 		}
 		lowerKeys(child)
@@ -103,7 +103,8 @@ func lowerKeys(n *yaml.Node) {
 func (f *ownersFile) add(filter *regexp.Regexp, entry ownersEntry, where string) {
 	rule := ownersRule{filter: filter}
 	for _, name := range entry.Labels[:min(len(entry.Labels), maxClaims)] {
-		if name = slug(name); name != "" {
+		name = slug(name)
+		if name != "" {
 			rule.labels = append(rule.labels, claim{name, model.FromOwners, where, "OWNERS"})
 		}
 	}

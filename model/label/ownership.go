@@ -70,7 +70,8 @@ func readOwnership(in Input) (o ownership, warnings []string) {
 		switch i := slices.Index(places, strings.ToLower(file.Path)); {
 		case err != nil:
 		case i < 0:
-			if parsed, err = parseOwners(path.Dir(file.Path), data); err == nil {
+			parsed, err = parseOwners(path.Dir(file.Path), data)
+			if err == nil {
 				o.owners[path.Dir(file.Path)] = parsed
 			}
 		case i < place:

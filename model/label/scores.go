@@ -1,9 +1,9 @@
 package label
 
 import (
+	"fmt"
 	"math/bits"
 	"slices"
-	"strconv"
 	"sync"
 
 	"mergelog/model"
@@ -24,7 +24,8 @@ type reason struct {
 }
 
 func (s *scores) cast(label int, total float64, r reason) {
-	if s.total[label] += total; r.weight > s.reasons[label].weight {
+	s.total[label] += total
+	if r.weight > s.reasons[label].weight {
 		s.reasons[label] = r
 	}
 }
@@ -39,7 +40,8 @@ func (s *scores) addBest(weight float64, features ...*feature) {
 	}
 	for i, f := range features {
 		for _, v := range f.Votes {
-			if seen |= 1 << v.Label; v.Weight > best[v.Label].weight {
+			seen |= 1 << v.Label
+			if v.Weight > best[v.Label].weight {
 				best[v.Label].weight, best[v.Label].from = v.Weight, i
 			}
 		}
@@ -87,7 +89,7 @@ func (c *classifier) voter(dirs []*dir) *voter {
 
 func (v *voter) votesOf(in *dir) (votes []dirVote) {
 	var s scores
-	// A directory speaks for as much as it has seen, and leaves some of the rest to its parent.
+	// The fewer labelled merges a directory has, the more of the vote it leaves to its parent.
 	weight := dirWeight
 	for d := in; d.parent != nil; d = d.parent {
 		if own := v.places[d.id].own; own != nil {
@@ -100,8 +102,7 @@ func (v *voter) votesOf(in *dir) (votes []dirVote) {
 	for d := in; d.parent != nil; d = d.parent {
 		place := v.places[d.id]
 		for _, word := range place.words[len(v.places[d.parent.id].words):] {
-			// A "storage" directory whose merges never name SIG Storage means something else by it.
-			if place.own == nil || place.own.All.Stated < 2*smoothing || place.own.countOf(word.Names-1).Stated > 0 {
+			if !meansSomethingElse(place.own, word) {
 				s.addName(nameInPathWeight, word)
 			}
 		}
@@ -114,17 +115,26 @@ func (v *voter) votesOf(in *dir) (votes []dirVote) {
 	return votes
 }
 
+// meansSomethingElse reports whether a directory is named like a label that its merges never state.
+// In Kubernetes, seven merges under pkg/controller/node name a SIG, and none names SIG Node.
+func meansSomethingElse(directory, word *feature) bool {
+	const enoughMerges = 2 * smoothing
+	return directory != nil && directory.All.Stated >= enoughMerges && directory.countOf(word.Names-1).Stated == 0
+}
+
 // infer returns up to two labels of the family that a merge should have and lacks.
 // An author who states one, or a user whose rule does, is not second-guessed.
 func (v *voter) infer(e *example) (labels []model.Label) {
 	if len(v.Names) == 0 {
 		return nil
 	}
+	family := model.Label{Name: v.Names[0]}.Family()
 	var owners []int
 	for _, l := range e.labels {
-		if l.Source != model.FromOwners && l.Family() == (model.Label{Name: v.Names[0]}).Family() {
+		if l.Source != model.FromOwners && l.Family() == family {
 			return nil
-		} else if i := slices.Index(v.Names, l.Name); i >= 0 {
+		}
+		if i := slices.Index(v.Names, l.Name); i >= 0 {
 			owners = append(owners, i)
 		}
 	}
@@ -153,7 +163,11 @@ func (v *voter) infer(e *example) (labels []model.Label) {
 	for _, label := range owners {
 		totals[label] = 0
 	}
-	for _, needed := range []float64{minFirst, minSecond}[min(1, len(owners)):] {
+	thresholds := []float64{minFirst, minSecond}
+	if owners != nil {
+		thresholds = thresholds[1:]
+	}
+	for _, needed := range thresholds {
 		label := slices.Index(totals, slices.Max(totals))
 		if totals[label] >= needed {
 			labels = append(labels, inferred(v.Names[label], s.reasons[label].evidence(label, v.Noun)))
@@ -172,9 +186,9 @@ func (r reason) evidence(label int, noun string) string {
 	case r.byName:
 		return quoteStem(f.Word) + " is in the title or note"
 	case with.Stated*statedWeight > with.Owned:
-		return strconv.Itoa(with.Stated) + " of the " + strconv.Itoa(all.Stated) + " merges " + f.about() + " that name " + noun + " name it"
+		return fmt.Sprintf("%d of the %d merges %s that name %s name it", with.Stated, all.Stated, f.about(), noun)
 	}
-	return strconv.Itoa(with.Stated+with.Owned) + " of " + strconv.Itoa(all.Stated+all.Owned) + " labelled merges " + f.about() + " have it"
+	return fmt.Sprintf("%d of %d labelled merges %s have it", with.Stated+with.Owned, all.Stated+all.Owned, f.about())
 }
 
 func (c change) isSweep() bool {

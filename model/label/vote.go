@@ -10,6 +10,7 @@ import (
 
 // minOwned is the share of a change that an owner's files must make up. A merge
 // that brushes a directory is not its owner's work, and a sweep is nobody's.
+// In Kubernetes, SIG GCP owns two of #70954's five files, which is enough, but only one of #72348's three.
 const minOwned = 0.4
 
 // vote returns the labels that the changed files' rules agree on.
@@ -23,6 +24,7 @@ func vote(c change) []model.Label {
 				// The user wrote the rule, so any one file meets it.
 				votes.add(cl.label, c.weight)
 			case i >= len(c.files):
+				// A mechanical file has no vote.
 			case isOwner(cl.label):
 				votes.add(cl.label, f.weight)
 			default:

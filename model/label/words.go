@@ -17,19 +17,22 @@ func words(s string) []string {
 				all, start = append(all, lower[start:j]), j
 			}
 		}
-		if all[i] = lower; start > 0 {
+		all[i] = lower
+		if start > 0 {
 			all = append(all, lower[start:])
 		}
 	}
 	distinct := all[:0]
 	for _, word := range all {
-		if word = stem(word); len(word) > 1 && !slices.Contains(distinct, word) {
+		word = stem(word)
+		if len(word) > 1 && !slices.Contains(distinct, word) {
 			distinct = append(distinct, word)
 		}
 	}
 	return distinct
 }
 
+// minStem keeps short words whole, so that "string" does not become "str".
 const minStem = 6
 
 // quoteStem marks a word that may have lost its ending.

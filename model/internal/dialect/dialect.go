@@ -4,6 +4,7 @@ package dialect
 
 import (
 	"regexp"
+	"slices"
 	"strconv"
 	"strings"
 )
@@ -121,20 +122,12 @@ func cutTrailer(body, key string) (rest, value string, found bool) {
 func withoutTrailers(body string, keys ...string) string {
 	var kept strings.Builder
 	for line := range strings.Lines(body) {
-		if key, _, _ := strings.Cut(line, ": "); !containsFold(keys, key) {
+		key, _, _ := strings.Cut(line, ": ")
+		if !slices.ContainsFunc(keys, func(k string) bool { return strings.EqualFold(k, key) }) {
 			kept.WriteString(line)
 		}
 	}
 	return trimBlankLines(kept.String())
-}
-
-func containsFold(list []string, s string) bool {
-	for _, item := range list {
-		if strings.EqualFold(item, s) {
-			return true
-		}
-	}
-	return false
 }
 
 // number returns 0 for anything that cannot be a pull request's number.

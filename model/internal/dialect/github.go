@@ -35,9 +35,7 @@ func gitHubMerge(m message) []PR {
 	} else {
 		pr.Login, pr.Branch = head[:at], head[at+1:]
 	}
-	if pr.Title, pr.Body = Split(m.body); isNoTitle(pr.Title) {
-		pr.Title, pr.Body = "", m.body
-	}
+	pr.Title, pr.Body = splitTitle(m.body)
 	if strings.HasPrefix(pr.Title, "Automatic merge from submit-queue") || pr.Title == "Auto commit by PR queue bot" {
 		if _, list, ok := strings.Cut(pr.Title, "(batch tested with PRs "); ok {
 			list, _, _ = strings.Cut(list, ")")
@@ -55,9 +53,7 @@ func gitHubAdvisory(m message) []PR {
 		return nil
 	}
 	pr := PR{Kind: "security", Mark: m.subject, Forge: GitHub}
-	if pr.Title, pr.Body = Split(m.body); isNoTitle(pr.Title) {
-		pr.Title, pr.Body = "", m.body
-	}
+	pr.Title, pr.Body = splitTitle(m.body)
 	// A squash lists its commits.
 	pr.Title = strings.TrimPrefix(pr.Title, "* ")
 	return []PR{pr}
@@ -65,9 +61,14 @@ func gitHubAdvisory(m message) []PR {
 
 var noTitle = text.Pattern(`^(?:\* \S.*:(?: \(\d+ commits\))?$|(?i:PiperOrigin-RevId|Change-Id|(?:Signed-off|Co-authored|Reviewed)-by): )`)
 
-// isNoTitle reports whether the line in a title's place opens git's list of commits, or is a trailer.
-func isNoTitle(line string) bool {
-	return (strings.HasPrefix(line, "* ") || strings.Contains(line, "Id: ") || strings.Contains(line, "y: ")) && noTitle().MatchString(line)
+// splitTitle takes the first line for the title, unless it opens git's list of commits or is a trailer.
+func splitTitle(message string) (title, body string) {
+	title, body = Split(message)
+	mayBeNoTitle := strings.HasPrefix(title, "* ") || strings.Contains(title, "Id: ") || strings.Contains(title, "y: ")
+	if mayBeNoTitle && noTitle().MatchString(title) {
+		return "", message
+	}
+	return title, body
 }
 
 // joinSplitTitle undoes GitHub's habit of moving the end of a long title into the body.
@@ -90,7 +91,8 @@ func numberedTitle(m message) []PR {
 	pr := PR{Number: n, Forge: GitHubOrGitea}
 	if n == 0 {
 		// Gitea writes "(!N)" where issues are in another tracker.
-		if title, pr.Number = cutNumber(m.subject, "(!"); pr.Number == 0 {
+		title, pr.Number = cutNumber(m.subject, "(!")
+		if pr.Number == 0 {
 			return nil
 		}
 		pr.Forge = Gitea
@@ -105,7 +107,8 @@ func cutNumber(subject, mark string) (title string, n int) {
 	if open < 0 || !strings.HasSuffix(subject, ")") {
 		return subject, 0
 	}
-	if n = number(subject[open+len(mark) : len(subject)-1]); n == 0 {
+	n = number(subject[open+len(mark) : len(subject)-1])
+	if n == 0 {
 		return subject, 0
 	}
 	return strings.TrimSpace(subject[:open]), n

@@ -58,7 +58,8 @@ func apache(m message) []PR {
 		return nil
 	}
 	at := strings.LastIndex(m.body, found[0])
-	if pr.Body = m.body[:at]; found[4] == "" {
+	pr.Body = m.body[:at]
+	if found[4] == "" {
 		pr.Body += withoutTrailers(m.body[at+len(found[0]):], "Authored-by", "Lead-authored-by", "Co-authored-by", "Signed-off-by")
 	}
 	pr.Body = trimBlankLines(pr.Body)

@@ -37,7 +37,8 @@ var emojiKinds = map[string]string{
 	"🐛": "bug", ":bug:": "bug", "🚑": "bug", ":ambulance:": "bug", "🩹": "bug", ":adhesive_bandage:": "bug",
 	"✨": "feature", ":sparkles:": "feature", "⚠": "breaking", ":warning:": "breaking", "💥": "breaking", ":boom:": "breaking",
 	"📖": "docs", ":book:": "docs", "📝": "docs", ":memo:": "docs", "📚": "docs", ":books:": "docs",
-	"🌱": "other", ":seedling:": "other", "🏃": "other", ":running:": "other", "🚀": "release", ":rocket:": "release", "🔖": "release", ":bookmark:": "release",
+	"🌱": "other", ":seedling:": "other", "🏃": "other", ":running:": "other",
+	"🚀": "release", ":rocket:": "release", "🔖": "release", ":bookmark:": "release",
 	"♻": "refactor", ":recycle:": "refactor", "⚡": "perf", ":zap:": "perf", "✅": "test", ":white_check_mark:": "test",
 	"👷": "ci", ":construction_worker:": "ci", "💚": "ci", ":green_heart:": "ci", "🔧": "chore", ":wrench:": "chore",
 	"⬆": "chore", ":arrow_up:": "chore", "🎨": "style", ":art:": "style", "🔒": "security", ":lock:": "security",
@@ -69,13 +70,16 @@ func Parse(title string) Parts {
 			}
 			p.ForBranch = true
 		}
-		if p.Breaking = p.Breaking || kind == "breaking"; p.Kind == "" {
+		p.Breaking = p.Breaking || kind == "breaking"
+		if p.Kind == "" {
 			p.Kind, p.Mark = kind, strings.TrimSpace(found[0])
 		}
 		p.Rest = p.Rest[len(found[0]):]
 	}
 	prefix, rest, found := strings.Cut(p.Rest, ": ")
-	if found && (strings.Contains(prefix, ".") || strings.Contains(prefix, "ck")) && branchPrefix().MatchString(prefix) {
+	// This cheap test for a version, "backport" or "pick" spares the pattern most titles.
+	mayNameBranch := strings.Contains(prefix, ".") || strings.Contains(prefix, "ck")
+	if found && mayNameBranch && branchPrefix().MatchString(prefix) {
 		p.ForBranch, p.Rest = true, strings.TrimLeft(rest, " ")
 		prefix, _, found = strings.Cut(p.Rest, ": ")
 	}
@@ -90,12 +94,14 @@ func (p *Parts) readConventional(prefix string) {
 	bare, breaking := strings.CutSuffix(prefix, "!")
 	word, scopes, scoped := strings.Cut(bare, "(")
 	scopes, closed := strings.CutSuffix(scopes, ")")
-	if scoped != closed || word == "" || strings.ContainsAny(scopes, "()") || strings.ContainsFunc(word, func(r rune) bool { return !text.InWord(r) }) {
+	isOneWord := word != "" && !strings.ContainsFunc(word, func(r rune) bool { return !text.InWord(r) })
+	if !isOneWord || scoped != closed || strings.ContainsAny(scopes, "()") {
 		return
 	}
 	p.Breaking = p.Breaking || breaking
 	if kind := wordKinds[strings.ToLower(word)]; kind != "" {
-		if p.Scopes = strings.Split(scopes, ","); p.Kind == "" {
+		p.Scopes = strings.Split(scopes, ",")
+		if p.Kind == "" {
 			p.Kind, p.Mark = kind, prefix+":"
 		}
 	}
@@ -131,7 +137,8 @@ func cutWrapper(title string) (inner string, ok bool) {
 // Words returns the words of a title's core, in lower case.
 func Words(title string) []string { return text.Words(text.Fold(Core(title))) }
 
-// Key is equal for two texts that differ only in punctuation, spacing and the case of their ASCII letters. It is 0 for one without letters or digits.
+// Key is equal for two texts that differ only in punctuation, spacing and the case of their ASCII letters.
+// It is 0 for one without letters or digits.
 func Key(s string) (key uint64) {
 	for i := range len(s) {
 		if c := s[i]; c > '~' || text.InWord(rune(c)) {
