@@ -21,21 +21,12 @@ type Input struct {
 	// Remote is the URL that says which forge's rules CODEOWNERS follows.
 	Remote string
 	Rules  config.Rules
-	// Head holds the rows to learn from.
-	Head []model.Row
 }
 
 // Earlier is an index that a Labeller labelled, with its memo.
 type Earlier struct {
 	Labels [][]model.Label
 	Memo
-}
-
-// Assign returns x with its full labels. The labels of x must be the stated
-// ones, and its paths must have been read.
-func Assign(x *model.Index, in Input) *model.Index {
-	labelled, _ := Prepare(in, Earlier{}).Assign(x, in.Head)
-	return labelled
 }
 
 // Labeller labels one index, taking from an earlier result what it can.
@@ -49,7 +40,7 @@ type Labeller struct {
 	known *learned
 }
 
-// Prepare starts the work that needs no index, so that it can run while one is built. It leaves in.Head alone.
+// Prepare starts the work that needs no index, so that it can run while one is built.
 func Prepare(in Input, earlier Earlier) *Labeller {
 	l := &Labeller{in: in, earlier: earlier}
 	l.prepared.Go(func() {
@@ -59,46 +50,27 @@ func Prepare(in Input, earlier Earlier) *Labeller {
 	return l
 }
 
-// Assign gives what the function of that name gives. The memo for the next time is made only if it is asked for.
+// Assign returns x with its full labels, learned from the rows in head. x must have its paths, and only
+// its stated labels. The function that is returned makes the memo for the next time.
 func (l *Labeller) Assign(x *model.Index, head []model.Row) (*model.Index, func() Memo) {
 	l.prepared.Wait()
-	in, earlier, owned := l.in, l.earlier, l.owned
-	in.Head = head
-	n := settleNames(x, in, owned)
-	taught, digests := checkpoint(x, in.Head), digestRows(x, n)
-	memo := Memo{Key: learningKey(owned, n, digests, taught), Rows: digests}
+	n := settleNames(x, head, l.in.Rules, l.owned)
+	taught, digests := checkpoint(x, head), digestRows(x, n)
+	memo := Memo{Key: learningKey(l.owned, n, digests, taught), Rows: digests}
 
 	labels := make([][]model.Label, len(x.Merges))
-	var rows []model.Row
 	var known *learned
-	kept := map[uint64]int{}
-	if memo.Key == earlier.Key && len(earlier.Rows) == len(earlier.Labels) {
-		if known = l.known; known != nil {
-			memo.Learned, kept = earlier.Learned, make(map[uint64]int, len(earlier.Rows))
-			for row, digest := range earlier.Rows {
-				kept[digest] = row
-			}
-		}
+	var earlierRows []uint64
+	if l.known != nil && memo.Key == l.earlier.Key && len(l.earlier.Rows) == len(l.earlier.Labels) {
+		known, memo.Learned, earlierRows = l.known, l.earlier.Learned, l.earlier.Rows
 	}
-	isKept := make([]bool, len(digests))
-	parallel.Each(len(digests), func(row int) {
-		// An inferred area follows the commonest spelling of its name, which a new merge may have changed.
-		before, ok := kept[digests[row]]
-		if ok && !slices.ContainsFunc(earlier.Labels[before], func(l model.Label) bool { return l.Source == model.Inferred && n.of(l.Name) != l.Name }) {
-			labels[row], isKept[row] = earlier.Labels[before], true
-		}
-	})
-	for row := range isKept {
-		if !isKept[row] {
-			rows = append(rows, model.Row(row))
-		}
-	}
+	rows := l.keepLabels(labels, digests, earlierRows, n)
 
-	tree := newTree(x, rows, owned, n)
+	tree := newTree(x, rows, l.owned, n)
 	examples := make([]example, len(rows))
 	parallel.Each(len(rows), func(i int) { examples[i] = newExample(x, rows[i], tree, n) })
 	if known == nil {
-		// Every row is among the examples.
+		// No row kept its labels, so the examples are in the order of the rows.
 		teachers := make([]*example, len(taught))
 		for i, row := range taught {
 			teachers[i] = &examples[row]
@@ -128,22 +100,42 @@ func (l *Labeller) Assign(x *model.Index, head []model.Row) (*model.Index, func(
 	}
 }
 
+// keepLabels fills in the labels of each row whose digest is among the earlier ones, and returns the other rows.
+func (l *Labeller) keepLabels(labels [][]model.Label, digests, earlier []uint64, n names) (changed []model.Row) {
+	earlierRow := make(map[uint64]int, len(earlier))
+	for row, digest := range earlier {
+		earlierRow[digest] = row
+	}
+	// An inferred area follows the commonest spelling of its name, which a new merge may have changed.
+	isRespelt := func(old model.Label) bool { return old.Source == model.Inferred && n.of(old.Name) != old.Name }
+	for row, digest := range digests {
+		before, found := earlierRow[digest]
+		if found && !slices.ContainsFunc(l.earlier.Labels[before], isRespelt) {
+			labels[row] = l.earlier.Labels[before]
+		} else {
+			changed = append(changed, model.Row(row))
+		}
+	}
+	return changed
+}
+
 // settleNames chooses one spelling of each label, and puts it in the OWNERS files' claims.
-func settleNames(x *model.Index, in Input, owned ownership) names {
+func settleNames(x *model.Index, head []model.Row, rules config.Rules, owned ownership) names {
 	uses, supported := map[string]int{}, map[string]int{}
 	count := func(l model.Label, paths []model.PathID) {
-		if uses[l.Name]++; l.Family() == "sig" {
+		uses[l.Name]++
+		if l.Family() == "sig" {
 			supported[l.Name] += support(l, x, paths)
 		}
 	}
-	for _, row := range in.Head {
+	for _, row := range head {
 		for _, l := range x.Labels[row] {
 			count(l, x.PathsOf(row))
 		}
 	}
 	owned.owners.eachClaim(func(c *claim) { count(model.Label{Name: c.label, Source: c.source}, nil) })
-	n := foldNames(uses, in.Rules.Aliases)
-	n.dropStrays(supported, in.Rules)
+	n := foldNames(uses, rules.Aliases)
+	n.dropStrays(supported, rules)
 	n.remember(uses)
 	owned.owners.eachClaim(func(c *claim) { c.label = n.of(c.label) })
 	return n
@@ -161,15 +153,19 @@ func newExample(x *model.Index, row model.Row, tree *tree, n names) example {
 		e.change = newChange(tree.files, x.PathsOf(row))
 	}
 	e.add(n, vote(e.change)...)
-	e.headline = words(e.Title + " " + text.Cut(e.Note, 300))
+	// Only the start of a note sums the merge up.
+	const summaryBytes = 300
+	e.headline = words(e.Title + " " + text.Cut(e.Note, summaryBytes))
 	return e
 }
 
-// add leaves out what the message takes away, and guesses where the project has spoken.
+// add adds labels, except those that the message removes, and guesses in a family that the project has settled.
 func (e *example) add(n names, labels ...model.Label) {
 	for _, l := range labels {
 		removed := l.Source != model.FromForge && slices.ContainsFunc(e.Removed, func(name string) bool { return n.of(name) == l.Name })
-		if l.Name != dropped && !removed && (l.Source.IsStated() || l.Source == model.FromConfig || !isSettled(e.labels, l.Family())) {
+		isGuess := !l.Source.IsStated() && l.Source != model.FromConfig
+		overruled := isGuess && isSettled(e.labels, l.Family())
+		if l.Name != dropped && !removed && !overruled {
 			e.labels = with(e.labels, l)
 		}
 	}
@@ -178,7 +174,7 @@ func (e *example) add(n names, labels ...model.Label) {
 // inferArea prefers the names that the project uses on its forge. Once it has
 // seen enough of those, a directory's name that is not among them is no area.
 func inferArea(e *example, forge *voter, directories *areas, n names) []model.Label {
-	const enough = 100
+	const enoughExamples = 100
 	if hasFamily(e.labels, "area") {
 		return nil
 	}
@@ -186,7 +182,8 @@ func inferArea(e *example, forge *voter, directories *areas, n names) []model.La
 		return taught[:1]
 	}
 	l, ok := directories.infer(e.Title, e.change)
-	if l.Name = n.of(l.Name); !ok || forge.Examples >= enough && !slices.Contains(forge.Names, l.Name) {
+	l.Name = n.of(l.Name)
+	if !ok || forge.Examples >= enoughExamples && !slices.Contains(forge.Names, l.Name) {
 		return nil
 	}
 	return []model.Label{l}
@@ -199,10 +196,12 @@ func isSettled(labels []model.Label, family string) bool {
 	})
 }
 
-// sourcesOf returns the rows that a backport takes labels from. One that is itself a backport must be older, so that none waits for another.
+// sourcesOf returns the rows that a backport takes labels from. A source that
+// is itself a backport must be older, so that labels can be passed on in one pass from the oldest row.
 func sourcesOf(x *model.Index, row model.Row) (sources []model.Row) {
 	for _, link := range x.Merges[row].Links {
-		if link.Relation == model.CherryPickOf && link.Row != model.NoRow && (link.Row > row || !x.Merges[link.Row].Has(model.CherryPickOf)) {
+		isSource := link.Relation == model.CherryPickOf && link.Row != model.NoRow
+		if isSource && (link.Row > row || !x.Merges[link.Row].Has(model.CherryPickOf)) {
 			sources = append(sources, link.Row)
 		}
 	}
@@ -240,11 +239,12 @@ func inherit(x *model.Index, row model.Row, all [][]model.Label) []model.Label {
 // displayOrder puts inferred labels last, and SIGs before areas before the rest.
 func displayOrder(a, b model.Label) int {
 	rank := func(l model.Label) int {
-		r := 2 - slices.Index([]string{"area", "sig"}, l.Family())
+		families := []string{"area", "sig"}
+		rank := -slices.Index(families, l.Family())
 		if l.Source == model.Inferred {
-			r += 10
+			rank += len(families) + 1
 		}
-		return r
+		return rank
 	}
 	return cmp.Compare(rank(a), rank(b))
 }

@@ -62,19 +62,27 @@ func decodeLearned(data string) *learned {
 	return l
 }
 
-// checkpoint returns the oldest rows of head, up to a round number that leaves
-// out at most one in 32. It returns them all where the newest hold much of what
-// there is to learn, as after a partial sync.
+const (
+	// A history shorter than minCheckpointRows is quick to learn again, so all of it is learned from.
+	minCheckpointRows = 1024
+	// At most one row in checkpointSpacing is left out. Of 31,000 rows, fewer than 512 are.
+	checkpointSpacing = 32
+	// No row is left out if the older ones have under this many times the newest ones' labels, as after a partial sync.
+	minOldToNew = 4
+)
+
+// checkpoint returns the rows to learn from: the oldest of head, up to a round number that a pull seldom changes.
 func checkpoint(x *model.Index, head []model.Row) []model.Row {
-	const minRows = 1024
-	if len(head) < minRows {
+	if len(head) < minCheckpointRows {
 		return head
 	}
-	newest := len(head) % (1 << (bits.Len(uint(len(head)/32)) - 1))
+	powerOfTwo := 1 << (bits.Len(uint(len(head)/checkpointSpacing)) - 1)
+	newest := len(head) % powerOfTwo
 	stated := func(rows []model.Row) (byForge, all int) {
 		for _, row := range rows {
 			for _, l := range x.Labels[row] {
-				if all++; l.Source == model.FromForge {
+				all++
+				if l.Source == model.FromForge {
 					byForge++
 				}
 			}
@@ -83,7 +91,7 @@ func checkpoint(x *model.Index, head []model.Row) []model.Row {
 	}
 	newByForge, newAll := stated(head[:newest])
 	oldByForge, oldAll := stated(head[newest:])
-	if newByForge*4 > oldByForge || newAll*4 > oldAll {
+	if newByForge*minOldToNew > oldByForge || newAll*minOldToNew > oldAll {
 		return head
 	}
 	return head[newest:]

@@ -124,8 +124,9 @@ func (s *Story) Snapshot() *model.Snapshot {
 		}
 		return ids
 	})
-	s.Labels.Head = x.Select(in.Graph.Find(s.Head), nil)
-	return model.NewSnapshot(model.Snapshot{Index: label.Assign(x, s.Labels), Range: "main", Tip: s.Head, Rows: s.Labels.Head, Refs: refs(in)})
+	head := x.Select(in.Graph.Find(s.Head), nil)
+	x, _ = label.Prepare(s.Labels, label.Earlier{}).Assign(x, head)
+	return model.NewSnapshot(model.Snapshot{Index: x, Range: "main", Tip: s.Head, Rows: head, Refs: refs(in)})
 }
 
 // refs are a story's tags and branches. A branch named "origin/…" is that remote's.
