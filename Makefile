@@ -24,7 +24,7 @@ install:
 test:
 	$(if $(RACE),,@echo "no C compiler: testing without the race detector")
 	go test $(RACE) ./...
-	go test ./gitsrc -run TestTheCacheNeverChangesTheResult -steps 150
+	go test ./gitsrc/load -run TestTheCacheNeverChangesTheResult -steps 150
 
 # Needs GITEA, a Gitea binary, and GITHUB_SCHEMA, GitHub's schema.graphql; see docs/sync.md.
 test-forges:

@@ -45,7 +45,7 @@ func TestTheFirstMergeOfABranchIsNewHoweverLateItIsFetched(t *testing.T) {
 	fork := s.Merge(1, "wren/a", "Seen")
 	s.Branch("origin/release-1.0", func() {})
 	visit := s.Snapshot().Visit(s.Now.AddDate(0, 0, 1).Unix())
-	s.Build.Lines = nil
+	s.Build.Branches = nil
 	s.BranchAt(fork, "release-1.0", func() { s.Merge(2, "wren/b", "Fetched late") })
 	h := s.Snapshot()
 	h.LastVisit = visit

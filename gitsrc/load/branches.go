@@ -23,19 +23,19 @@ func allBranches(s *gitsrc.State) (all []namedTip) {
 // indexedBranches returns the branches that get rows. The default branch is among
 // them even when it is not checked out, since that is where a backport's source is.
 // HEAD comes last, so that a topic does not lend its name to what it was branched from.
-func indexedBranches(s *gitsrc.State, all []namedTip, rules config.Rules) []build.Line {
+func indexedBranches(s *gitsrc.State, all []namedTip, rules config.Rules) []build.Branch {
 	defaults := defaultBranch(s)
 	branches := defaults
 	for _, branch := range releaseBranches(all, rules) {
 		if defaults == nil || branch.name != defaults[0].Name {
-			branches = append(branches, build.Line{Name: branch.name, Tip: branch.tip, Release: true})
+			branches = append(branches, build.Branch{Name: branch.name, Tip: branch.tip, Release: true})
 		}
 	}
 	return append(branches, existing(s, s.HeadName(), "HEAD")...)
 }
 
 // defaultBranch returns each copy of the default branch, or else HEAD.
-func defaultBranch(s *gitsrc.State) []build.Line {
+func defaultBranch(s *gitsrc.State) []build.Branch {
 	head := s.HeadName()
 	names := []string{s.BranchName(s.Targets[gitsrc.RemotePrefix+"origin/HEAD"]), "main", "master"}
 	if head == "master" {
@@ -54,10 +54,10 @@ func defaultBranch(s *gitsrc.State) []build.Line {
 }
 
 // existing returns a branch of that name for each of the refs that exists.
-func existing(s *gitsrc.State, name string, refs ...string) (branches []build.Line) {
+func existing(s *gitsrc.State, name string, refs ...string) (branches []build.Branch) {
 	for _, ref := range refs {
 		if tip, ok := s.Refs[ref]; ok {
-			branches = append(branches, build.Line{Name: name, Tip: tip})
+			branches = append(branches, build.Branch{Name: name, Tip: tip})
 		}
 	}
 	return branches
@@ -139,7 +139,7 @@ func strayReleases(h *history, releases []model.Tag) (strays []model.Tag, held [
 
 // branchesOfStrayReleases returns a branch for each release that no indexed one
 // holds: the branch that goes on from it, or the tag itself where that is gone.
-func (j *job) branchesOfStrayReleases(h *history, releases []model.Tag) (branches []build.Line) {
+func (j *job) branchesOfStrayReleases(h *history, releases []model.Tag) (branches []build.Branch) {
 	strays, held := strayReleases(h, releases)
 	if strays == nil {
 		return nil
@@ -159,7 +159,7 @@ func (j *job) branchesOfStrayReleases(h *history, releases []model.Tag) (branche
 	}
 	for _, tag := range strays {
 		branch := cmp.Or(best[tag.Commit].namedTip, namedTip{tag.Name, tag.Commit})
-		branches = append(branches, build.Line{Name: branch.name, Tip: branch.tip, Release: true})
+		branches = append(branches, build.Branch{Name: branch.name, Tip: branch.tip, Release: true})
 	}
 	return branches
 }

@@ -83,7 +83,7 @@ func (j *job) readPulls() (pulls []model.Pull) {
 func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, d *derived) (*model.Index, error) {
 	// Building takes the most memory, and the commits' pages are not needed again.
 	j.objects.ReleasePages()
-	x, scans := build.Reindex(in, j.earlier.Scans)
+	x, scans := build.Index(in, j.earlier.Scans)
 	if j.out.reloads {
 		d.Scans = scans
 	}

@@ -20,7 +20,7 @@ type gaps struct {
 	pulls error
 }
 
-func branchLabel(branch build.Line) string { return "branch " + branch.Name }
+func branchLabel(branch build.Branch) string { return "branch " + branch.Name }
 
 func (g *gaps) isEmpty() bool { return g.refs == nil && g.pulls == nil }
 

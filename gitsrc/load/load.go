@@ -117,7 +117,7 @@ func (l *Loader) remember(entry *cache.Entry) {
 type job struct {
 	inputs
 	// tip is what the user asked for. It changes the index only if no branch holds it, and then the entry names it.
-	tip build.Line
+	tip build.Branch
 	// pulls is what inputs.pullsVersion stands for.
 	pulls Pulls
 	// earlier spares work, and never changes the result. It may be empty.

@@ -22,7 +22,7 @@ type inputs struct {
 
 // rowInputs decide the rows and their labels.
 type rowInputs struct {
-	branches []build.Line
+	branches []build.Branch
 	head     model.Hash
 	rules    config.Rules
 	mailmap  string
@@ -52,9 +52,9 @@ func (in *inputs) key() cache.Key {
 }
 
 // forBuild gives package build its share of the inputs.
-func (in *rowInputs) forBuild(g *model.Graph, branches []build.Line, tags []model.Tag) build.Input {
+func (in *rowInputs) forBuild(g *model.Graph, branches []build.Branch, tags []model.Tag) build.Input {
 	return build.Input{
-		Graph: g, Lines: branches, Tags: tags,
+		Graph: g, Branches: branches, Tags: tags,
 		Remote: in.remote, URLTemplate: in.rules.URL, ReleaseTags: in.rules.ReleaseTags, Mailmap: in.mailmap,
 	}
 }
@@ -108,7 +108,7 @@ func (p *plan) askPulls() {
 	}
 }
 
-func (p *plan) tip() build.Line { return build.Line{Name: p.span.TipName, Tip: p.span.Tip} }
+func (p *plan) tip() build.Branch { return build.Branch{Name: p.span.TipName, Tip: p.span.Tip} }
 
 func (p *plan) newJob(earlier *cache.Entry) *job {
 	return &job{

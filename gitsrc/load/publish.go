@@ -41,7 +41,7 @@ func (p *plan) output() output {
 }
 
 func (p *plan) showMainline(ctx context.Context, g *model.Graph) error {
-	x, _ := build.Reindex(p.inputs.forBuild(g, []build.Line{{Name: p.span.Name, Tip: p.span.Tip}}, nil), nil)
+	x, _ := build.Index(p.inputs.forBuild(g, []build.Branch{{Name: p.span.Name, Tip: p.span.Tip}}, nil), nil)
 	return p.showPartial(ctx, x)
 }
 

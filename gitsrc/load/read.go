@@ -24,9 +24,9 @@ const (
 type history struct {
 	graph *model.Graph
 	// branches get rows. The last is offBranch.
-	branches []build.Line
+	branches []build.Branch
 	// offBranch is the tip that was asked for if no branch holds it, and otherwise empty.
-	offBranch build.Line
+	offBranch build.Branch
 	tags      []model.Tag
 	// paths is still at work.
 	paths *pathFinder
@@ -107,7 +107,7 @@ func (j *job) readRef(ctx context.Context, w *walker, name string, tip model.Has
 }
 
 // readBranches returns the branches that can be read.
-func (j *job) readBranches(ctx context.Context, w *walker, branches []build.Line) (readable []build.Line) {
+func (j *job) readBranches(ctx context.Context, w *walker, branches []build.Branch) (readable []build.Branch) {
 	for _, branch := range branches {
 		if j.readRef(ctx, w, branchLabel(branch), branch.Tip) {
 			readable = append(readable, branch)
@@ -147,7 +147,7 @@ func (j *job) addTaggedBranches(ctx context.Context, w *walker, h *history) {
 		at--
 	}
 	h.branches = slices.Insert(slices.Clone(h.branches), at, tagged...)
-	isNew := func(branch build.Line) bool { return h.graph.Find(branch.Tip) == model.NoCommit }
+	isNew := func(branch build.Branch) bool { return h.graph.Find(branch.Tip) == model.NoCommit }
 	if slices.ContainsFunc(tagged, isNew) {
 		h.graph = w.graph(h.tips(j.tip.Tip))
 	}

@@ -65,7 +65,7 @@ func (p *plan) isAnsweredBy(key cache.Key, entry *cache.Entry) bool {
 	switch {
 	case entry == nil || entry.Key != key:
 		return false
-	case entry.OffBranch != build.Line{}:
+	case entry.OffBranch != build.Branch{}:
 		return entry.OffBranch == p.tip()
 	default:
 		return isOnBranches(entry.Index.Graph, p.inputs.branches, p.span.Tip)
@@ -73,12 +73,12 @@ func (p *plan) isAnsweredBy(key cache.Key, entry *cache.Entry) bool {
 }
 
 // isOnBranches reports whether a commit is among the first parents of some branch. The tip of an empty repository is.
-func isOnBranches(g *model.Graph, branches []build.Line, h model.Hash) bool {
+func isOnBranches(g *model.Graph, branches []build.Branch, h model.Hash) bool {
 	want := g.Find(h)
 	if want == model.NoCommit {
 		return h == model.Hash{}
 	}
-	return slices.ContainsFunc(branches, func(branch build.Line) bool {
+	return slices.ContainsFunc(branches, func(branch build.Branch) bool {
 		id := g.Find(branch.Tip)
 		for id > want && !g.Commits[id].Spine {
 			id = g.Commits[id].FirstParent()
@@ -102,7 +102,7 @@ func (p *plan) store(key cache.Key, result *derived) *cache.Entry {
 		entry.Labels = result.labelMemo()
 	}
 	name := p.repo.GitDir()
-	if entry.OffBranch != (build.Line{}) {
+	if entry.OffBranch != (build.Branch{}) {
 		name += cache.OffBranch
 	}
 	// A cache that cannot be written costs only speed.

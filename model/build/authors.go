@@ -26,11 +26,18 @@ func signature(c *model.Commit) people.Signature {
 	return people.Signature{Name: c.Author, Email: c.Email}
 }
 
+// population is everyone who signed a commit, with the names that the mailmap corrects.
+type population struct {
+	directory *people.Directory
+	renames   []model.Rename
+}
+
 // findPeople groups the commits' signatures, and lists the mailmap's corrections.
-func (b *builder) findPeople() (directory *people.Directory, renames []model.Rename) {
+func findPeople(in Input) population {
+	var renames []model.Rename
 	seen := map[people.Signature]people.Activity{}
-	for i := range b.commits {
-		c := &b.commits[i]
+	for i := range in.Graph.Commits {
+		c := &in.Graph.Commits[i]
 		activity := seen[signature(c)]
 		// A history that was filtered has merges left with one parent.
 		if len(c.Parents) > 1 || strings.HasPrefix(c.Message, `Merge "`) || strings.HasPrefix(c.Message, "Merge pull request ") {
@@ -40,7 +47,7 @@ func (b *builder) findPeople() (directory *people.Directory, renames []model.Ren
 		}
 		seen[signature(c)] = activity
 	}
-	mailmap := people.ParseMailmap(b.Mailmap)
+	mailmap := people.ParseMailmap(in.Mailmap)
 	for s := range seen {
 		if proper := mailmap.Correct(s).Name; proper != s.Name {
 			renames = append(renames, model.Rename{Name: s.Name, Email: s.Email, Proper: proper})
@@ -49,7 +56,7 @@ func (b *builder) findPeople() (directory *people.Directory, renames []model.Ren
 	slices.SortFunc(renames, func(x, y model.Rename) int {
 		return cmp.Or(strings.Compare(x.Email, y.Email), strings.Compare(x.Name, y.Name))
 	})
-	return people.NewDirectory(seen, mailmap, cmp.Or(noReply[b.remote.forge], gitHubNoReply())), renames
+	return population{people.NewDirectory(seen, mailmap, cmp.Or(noReply[parseRemote(in.Remote).forge], gitHubNoReply())), renames}
 }
 
 // nameAuthors gives each row the person who wrote it, under one name throughout:
@@ -181,7 +188,7 @@ func (b *builder) creditable(d *draft, messages []string) []string {
 }
 
 func (b *builder) coAuthors(d *draft, author people.Identity, directory *people.Directory) (names []string) {
-	if !b.readings[d.row].Credits || d.pr.Rollup {
+	if !b.scans[d.row].Credits || d.pr.Rollup {
 		return nil
 	}
 	for _, message := range b.creditable(d, nil) {

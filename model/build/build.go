@@ -10,12 +10,11 @@ import (
 	"mergelog/model/changelog"
 	"mergelog/model/internal/dialect"
 	"mergelog/model/internal/parallel"
-	"mergelog/model/internal/people"
 	"mergelog/model/label"
 )
 
-// Line is a branch whose first parents become rows.
-type Line struct {
+// Branch is a tip whose first parents become rows.
+type Branch struct {
 	Name string
 	Tip  model.Hash
 	// Release is true for a branch that takes backports.
@@ -25,9 +24,9 @@ type Line struct {
 // Input is everything that an index is derived from.
 type Input struct {
 	Graph *model.Graph
-	// Lines claim commits in order: a merge belongs to the first that holds it.
-	Lines []Line
-	Tags  []model.Tag
+	// Branches claim commits in order: a merge belongs to the first that holds it.
+	Branches []Branch
+	Tags     []model.Tag
 	// Remote is the URL that pull requests are taken to live under, if any.
 	Remote string
 	// URLTemplate holds "{number}", and overrides every other source of a URL.
@@ -68,8 +67,8 @@ type builder struct {
 	drafts []*draft
 	// merges are the drafts' own, once they are in order.
 	merges []model.Merge
-	// readings are the rows', once they have been described.
-	readings []Reading
+	// scans are the rows', once they have been described.
+	scans []Scan
 	// at holds the row of each commit that is one, or part of one.
 	at []*draft
 	// owner holds each commit's row, as owners gives it.
@@ -77,24 +76,14 @@ type builder struct {
 	pullsAt map[model.CommitID][]*model.Pull
 }
 
-// Index builds the rows of every line. The graph may be incomplete.
-func Index(in Input) *model.Index {
-	x, _ := Reindex(in, nil)
-	return x
-}
+// Index builds the rows of every branch. The graph may be incomplete. It is done
+// sooner with the scans of an earlier call, and returns those for the next.
+func Index(in Input, earlier []Scan) (*model.Index, []Scan) {
+	// These two get the input, which nothing changes, and have no way to the builder.
+	everyone := inBackground(findPeople, in)
+	releases := inBackground(Releases, in)
 
-// Reindex gives what Index gives, sooner if it has the readings of an earlier call. It returns those for the next.
-func Reindex(in Input, earlier []Reading) (*model.Index, []Reading) {
 	b := &builder{Input: in, commits: in.Graph.Commits, remote: parseRemote(in.Remote)}
-	x := &model.Index{Graph: in.Graph}
-	// The background work writes only fields that the work beside it does not touch.
-	var background sync.WaitGroup
-	var directory *people.Directory
-	var releases []model.Tag
-	background.Go(func() {
-		directory, x.Renames = b.findPeople()
-		releases = Releases(in)
-	})
 	unplaced := b.placePulls()
 	b.findRows()
 	if len(in.Pulls) > 0 {
@@ -102,29 +91,39 @@ func Reindex(in Input, earlier []Reading) (*model.Index, []Reading) {
 	}
 	b.describeRows(earlier)
 	b.link()
-	background.Wait()
-	background.Go(func() {
-		b.findURLs()
-		x.Batches = b.findBatches()
-	})
-	b.nameAuthors(directory)
-	background.Wait()
-	x.Merges, x.Labels = b.merges, make([][]model.Label, len(b.drafts))
-	parallel.Each(len(b.drafts), func(i int) {
-		d, commands := b.drafts[i], []body.Command(nil)
-		if facts := b.readings[i].Facts; facts != nil {
-			commands = facts.Commands
-		}
-		x.Labels[i], d.Removed = label.FromMessage(d.Title, commands)
-		d.takeNote()
-		x.Labels[i] = append(x.Labels[i], d.changelogLabels()...)
-		d.Synced = d.pull != nil
-		if d.Synced {
-			labels, actionRequired := label.FromForge(d.pull.Labels)
-			x.Labels[i], d.ActionRequired = append(labels, x.Labels[i]...), d.ActionRequired || actionRequired
-		}
-	})
-	return WithReleases(x, releases), b.readings
+	b.findURLs()
+	batches := b.findBatches()
+	b.nameAuthors(everyone().directory)
+
+	x := &model.Index{Graph: in.Graph, Merges: b.merges, Batches: batches, Renames: everyone().renames}
+	x.Labels = make([][]model.Label, len(b.drafts))
+	parallel.Each(len(b.drafts), func(row int) { x.Labels[row] = b.drafts[row].finish(b.scans[row].Facts) })
+	return WithReleases(x, releases()), b.scans
+}
+
+// inBackground starts a pass, and returns a function that waits for its result.
+func inBackground[T any](pass func(Input) T, in Input) func() T {
+	result := sync.OnceValue(func() T { return pass(in) })
+	go result()
+	return result
+}
+
+// finish gives a row its note, and returns the labels that its forge, its message and the changelogs state.
+func (d *draft) finish(facts *body.Facts) (labels []model.Label) {
+	var commands []body.Command
+	if facts != nil {
+		commands = facts.Commands
+	}
+	labels, d.Removed = label.FromMessage(d.Title, commands)
+	d.takeNote()
+	labels = append(labels, d.changelogLabels()...)
+	d.Synced = d.pull != nil
+	if !d.Synced {
+		return labels
+	}
+	onForge, actionRequired := label.FromForge(d.pull.Labels)
+	d.ActionRequired = d.ActionRequired || actionRequired
+	return append(onForge, labels...)
 }
 
 // Refine adds the links that rest on what the rows changed, and so needs the paths

@@ -27,7 +27,7 @@ type linker struct {
 // link finds cherry-picks, reverts and changes that landed again.
 func (b *builder) link() {
 	l := &linker{builder: b, byTitle: sync.OnceValue(func() map[uint64][]*draft {
-		return group(b.drafts, func(row int) (uint64, bool) { return b.readings[row].TitleKey, b.merges[row].Kind != model.Carrier })
+		return group(b.drafts, func(row int) (uint64, bool) { return b.scans[row].TitleKey, b.merges[row].Kind != model.Carrier })
 	})}
 	var aside sync.WaitGroup
 	aside.Go(func() { l.byTitle() })
@@ -37,7 +37,7 @@ func (b *builder) link() {
 	parallel.Spans(len(b.drafts), func(from, to int) {
 		own := *l
 		for i := from; i < to; i++ {
-			if d, r := b.drafts[i], &b.readings[i]; r.Cites && !d.pr.Rollup {
+			if d, r := b.drafts[i], &b.scans[i]; r.Cites && !d.pr.Rollup {
 				own.asked = false
 				found[i] = append(own.cherryPickSources(d), own.revertTargets(d)...)
 				r.Cites = own.asked

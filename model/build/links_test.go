@@ -34,7 +34,7 @@ func TestCherryPicks(t *testing.T) {
 	h := s.Snapshot()
 	expectLinks(t, h, "3 backported as #12 on release-1", "2 backported as #11 on release-1", "1 backported as #10 on release-1")
 
-	h.Rows = h.Select(h.Graph.Find(s.Build.Lines[0].Tip), []model.CommitID{h.Graph.Find(s.Head)})
+	h.Rows = h.Select(h.Graph.Find(s.Build.Branches[0].Tip), []model.CommitID{h.Graph.Find(s.Head)})
 	expectLinks(t, h, "12 cherry-pick of #3 on main", "11 cherry-pick of #77 (not in this history), cherry-pick of #2 on main", "10 cherry-pick of #1 on main")
 	expectRows(t, h, func(row model.Row, m *model.Merge) string {
 		s := m.Title + " " + m.Note

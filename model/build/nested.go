@@ -143,7 +143,7 @@ func (n *numbering) isOwn(d *draft, onHomeBranch bool) bool {
 }
 
 // mergesMainBranch recognises the pull request by which a fork catches up with this repository.
-func (n *numbering) mergesMainBranch(d *draft) bool { return d.Branch == n.Lines[0].Name }
+func (n *numbering) mergesMainBranch(d *draft) bool { return d.Branch == n.Branches[0].Name }
 
 // noteImports marks the other projects' histories that a merge joins to this one. A history
 // that is joined before the first pull request is taken to be the project's own past.

@@ -14,7 +14,7 @@ import (
 // branch merges that one in.
 func (b *builder) findRows() {
 	b.at = make([]*draft, len(b.commits))
-	for _, branch := range b.Lines {
+	for _, branch := range b.Branches {
 		from := len(b.drafts)
 		b.addFirstParents(b.Graph.Find(branch.Tip), branch.Name, func(model.CommitID) bool { return true }, func(*draft) bool { return true })
 		for _, d := range b.drafts[from:] {

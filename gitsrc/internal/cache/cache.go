@@ -26,16 +26,16 @@ type Entry struct {
 	// Brief is true where only part was read. It is not stored.
 	Brief bool
 	// Branches are those that got rows.
-	Branches []build.Line
+	Branches []build.Branch
 	// OffBranch is the tip that was asked for, if no indexed branch held it.
-	OffBranch build.Line
+	OffBranch build.Branch
 	Index     *model.Index
 	// The rest hold under any Key.
 	Patches    []Patch
 	Listings   []Listing
 	Changelogs Changelogs
 	Labels     label.Memo
-	Scans      []build.Reading
+	Scans      []build.Scan
 	// Messages is what the commits' messages were cut from, if they were read from a cache.
 	Messages Segment
 }

@@ -101,7 +101,7 @@ func (c *codec) rest(e *Entry) {
 	list(c, &x.Notices, (*codec).string)
 }
 
-func (c *codec) branch(l *build.Line) {
+func (c *codec) branch(l *build.Branch) {
 	c.string(&l.Name)
 	c.bytes(l.Tip[:])
 	c.flag(&l.Release)

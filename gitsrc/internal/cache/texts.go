@@ -55,8 +55,8 @@ func (c *codec) texts(e *Entry) {
 	list(c, &c.bodies, (*codec).piece)
 }
 
-func (c *codec) scan(r *build.Reading) {
-	number(c, &r.Of)
+func (c *codec) scan(r *build.Scan) {
+	number(c, &r.Key)
 	number(c, &r.TitleKey)
 	c.flag(&r.Cites)
 	c.flag(&r.Credits)

@@ -82,7 +82,7 @@ func (s *Story) Record(commit model.Hash) *model.Record { return s.records[commi
 func (s *Story) Branch(name string, write func()) {
 	main := s.Head
 	write()
-	s.Build.Lines, s.Head = append(s.Build.Lines, build.Line{Name: name, Tip: s.Head, Release: true}), main
+	s.Build.Branches, s.Head = append(s.Build.Branches, build.Branch{Name: name, Tip: s.Head, Release: true}), main
 }
 
 // BranchAt is Branch for a branch that forks from an earlier commit.
@@ -101,13 +101,13 @@ func (s *Story) Tag(name string) {
 // Snapshot indexes and labels the story, and selects the main branch.
 func (s *Story) Snapshot() *model.Snapshot {
 	in := s.Build
-	in.Lines = append([]build.Line{{Name: "main", Tip: s.Head}}, in.Lines...)
+	in.Branches = append([]build.Branch{{Name: "main", Tip: s.Head}}, in.Branches...)
 	var tips []model.Hash
-	for _, line := range in.Lines {
-		tips = append(tips, line.Tip)
+	for _, branch := range in.Branches {
+		tips = append(tips, branch.Tip)
 	}
 	in.Graph = model.NewGraph(s.records, tips)
-	x := build.Index(in)
+	x, _ := build.Index(in, nil)
 	x.Changed = make([][]model.PathID, len(x.Merges))
 	for row := range x.Merges {
 		for _, path := range s.paths[x.Merges[row].Hash] {
@@ -136,8 +136,8 @@ func (r refs) List() (all []model.Ref) {
 	for _, tag := range r.Tags {
 		all = append(all, model.Ref{Name: tag.Name, Tip: tag.Commit})
 	}
-	for _, line := range r.Lines {
-		all = append(all, model.Ref{Name: line.Name, Branch: strings.TrimPrefix(line.Name, "origin/"), Tip: line.Tip, Release: line.Release})
+	for _, branch := range r.Branches {
+		all = append(all, model.Ref{Name: branch.Name, Branch: strings.TrimPrefix(branch.Name, "origin/"), Tip: branch.Tip, Release: branch.Release})
 	}
 	return all
 }

@@ -13,16 +13,16 @@ import (
 func inputOf(s *story.Story) build.Input {
 	in := s.Build
 	in.Graph = s.Snapshot().Graph
-	in.Lines = []build.Line{{Name: "main", Tip: s.Head}}
+	in.Branches = []build.Branch{{Name: "main", Tip: s.Head}}
 	return in
 }
 
-func TestEarlierReadingsChangeNothing(t *testing.T) {
+func TestEarlierScansChangeNothing(t *testing.T) {
 	s := story.New()
 	s.Merge(1, "wren/a", "Renew leases\n\nFixes #90\n/sig node\n```release-note\nLeases renew.\n```")
 	s.Push("Park the dome (#2)\n\nCherry pick of #4\n\nCo-authored-by: Kite Heron <kite@example.com>")
 	third := s.Push("Log the wind (#3)")
-	var readings []build.Reading
+	var scans []build.Scan
 	for _, step := range []struct {
 		name   string
 		change func()
@@ -35,8 +35,8 @@ func TestEarlierReadingsChangeNothing(t *testing.T) {
 	} {
 		step.change()
 		var got *model.Index
-		got, readings = build.Reindex(inputOf(s), readings)
-		if want := build.Index(inputOf(s)); !reflect.DeepEqual(got.Merges, want.Merges) || !reflect.DeepEqual(got.Labels, want.Labels) {
+		got, scans = build.Index(inputOf(s), scans)
+		if want, _ := build.Index(inputOf(s), nil); !reflect.DeepEqual(got.Merges, want.Merges) || !reflect.DeepEqual(got.Labels, want.Labels) {
 			t.Errorf("after %s:\n got %+v\nwant %+v", step.name, got.Merges, want.Merges)
 		}
 	}
@@ -45,10 +45,10 @@ func TestEarlierReadingsChangeNothing(t *testing.T) {
 func TestARowIsNotReadTwice(t *testing.T) {
 	s := story.New()
 	s.Merge(1, "wren/a", "Renew leases\n\n```release-note\nLeases renew.\n```")
-	_, readings := build.Reindex(inputOf(s), nil)
-	readings[0].Facts.Note = "From the earlier index."
+	_, scans := build.Index(inputOf(s), nil)
+	scans[0].Facts.Note = "From the earlier index."
 	s.Merge(2, "wren/b", "Park the dome")
-	if x, _ := build.Reindex(inputOf(s), readings); x.Merges[1].Note != "From the earlier index." {
+	if x, _ := build.Index(inputOf(s), scans); x.Merges[1].Note != "From the earlier index." {
 		t.Errorf("the note is %q", x.Merges[1].Note)
 	}
 }
