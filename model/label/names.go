@@ -31,7 +31,7 @@ const (
 	// maxComparedSIGs bounds the search for variants, which compares every pair.
 	maxComparedSIGs = 256
 	// A name is misspelt if it is one edit from a name of minTypoLetters that is typoRarity times
-	// commoner. Kubernetes has "scheudling" once, and "scheduling" 143 times.
+	// commoner. Kubernetes has "scheduling" 143 times, and once with two letters swapped.
 	minTypoLetters, typoRarity = 6, 5
 )
 
