@@ -3,13 +3,12 @@ package model
 import (
 	"cmp"
 	"fmt"
-	"slices"
 )
 
 // Status says what a merge did to a file.
 type Status string
 
-// The statuses. A rename is a deletion and an addition that name each other.
+// The statuses. A renamed file is Added, and has RenamedFrom.
 const (
 	Added    Status = "added"
 	Modified Status = "modified"
@@ -47,11 +46,10 @@ type File struct {
 	Patch, Omitted       string
 	Additions, Deletions int
 
-	// The added file of a rename has RenamedFrom, the Similarity in percent, and
-	// the diff from the old file. The deleted one has RenamedTo, and no diff.
-	RenamedFrom, RenamedTo string
-	Similarity             int
-	Before, After          Version
+	// A renamed file has RenamedFrom, the Similarity in percent, and the diff from the old file.
+	RenamedFrom   string
+	Similarity    int
+	Before, After Version
 	// Generated is true for a vendored file too.
 	Generated bool
 	// Diff is nil until it has been made. Where Omitted is set it has no hunks.
@@ -107,11 +105,6 @@ type Change struct {
 	Files []File
 	// Absent says what the clone lacks and how to fetch it, if anything.
 	Absent string
-}
-
-// Entries returns the files with each rename once, under its new name.
-func (c Change) Entries() []File {
-	return slices.DeleteFunc(slices.Clone(c.Files), func(f File) bool { return f.RenamedTo != "" })
 }
 
 // AsMerge lets one commit stand where a merge's change is asked for. Its change is from its first parent.

@@ -112,7 +112,7 @@ func TestTheDiffTabDrawsHunksAndRenames(t *testing.T) {
 		Lines: []model.DiffLine{{Old: 4, Text: "-- before\n"}, {New: 4, Text: "after"}},
 	}})
 	source := sourceOf(historyOf("Wren", "Dome (#1)"))
-	source.change.Files = []model.File{moved, {Path: "old.go", Status: model.Deleted, RenamedTo: "new.go"}, {Path: "logo.png", Omitted: "binary"}}
+	source.change.Files = []model.File{moved, {Path: "logo.png", Omitted: "binary"}}
 	openSource(t, source).hurry("}").expect("R old.go → new.go +1 -1 (mode 100644 → 100755)", "@@ -4,1 +4,1 @@ func park()",
 		"--- before", "+after", "No newline", "!D old.go", "M logo.png (binary)")
 }

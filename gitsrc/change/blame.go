@@ -91,7 +91,8 @@ func (b *blamer) open() error {
 	case e.IsSubmodule():
 		return fmt.Errorf("%s is a submodule; path: lists the merges that moved it", b.path)
 	default:
-		if content, omitted, err = b.first().text(model.Version(e)); err != nil {
+		content, omitted, err = b.first().text(model.Version(e))
+		if err != nil {
 			return err
 		}
 	}
@@ -108,17 +109,20 @@ func (b *blamer) open() error {
 // round reads and compares the next versions on all cores, and then takes them in order.
 func (b *blamer) round(ctx context.Context, n int) error {
 	changes, walkErr := b.changes(ctx, n)
-	if last := len(changes) - 1; last >= 0 && changes[last].before.Mode == 0 {
-		if walkErr = b.followRename(ctx, &changes[last], false); walkErr != nil {
-			changes = changes[:last]
+	if added := addition(changes); added != nil {
+		walkErr = b.followRename(ctx, added, false)
+		if walkErr != nil {
+			changes = changes[:len(changes)-1]
 		}
 	}
 	versions, failures := make([]string, len(changes)+1), make([]error, len(changes))
 	versions[0] = b.content
 	if err := b.each(ctx, len(changes), 8, func(r *reader, i int) error {
 		// A file that took the place of a link or a submodule has none of its lines.
-		if c := changes[i]; c.before.Mode != 0 && tree.Entry(c.before).IsFile() == tree.Entry(c.after).IsFile() && !tree.Entry(c.before).IsSubmodule() {
-			data, err := r.Borrow(c.before.Hash, plumbing.BlobObject)
+		before, after := tree.Entry(changes[i].before), tree.Entry(changes[i].after)
+		sameKind := before.IsFile() == after.IsFile() && !before.IsSubmodule()
+		if before.Mode != 0 && sameKind {
+			data, err := r.Borrow(before.Hash, plumbing.BlobObject)
 			versions[i+1], failures[i] = string(data), err
 		}
 		return nil

@@ -98,12 +98,9 @@ func TestRenamesAreThoseThatGitFinds(t *testing.T) {
 	for _, f := range change.Files {
 		if f.RenamedFrom != "" {
 			got = append(got, fmt.Sprintf("R%03d\t%s\t%s", f.Similarity, f.RenamedFrom, f.Path))
-			if old := change.Files[slices.IndexFunc(change.Files, func(o model.File) bool { return o.Path == f.RenamedFrom })]; old.RenamedTo != f.Path {
-				t.Errorf("%s is renamed to %q", old.Path, old.RenamedTo)
-			}
 		}
 	}
-	expect(t, fmt.Sprint(len(got)), "5")
+	expect(t, fmt.Sprint(len(got), " of ", len(change.Files)), "5 of 8")
 	expect(t, strings.Join(got, "\n"), r.Git("diff", "-M", "--name-status", "--diff-filter=R", "HEAD^", "HEAD"))
 }
 

@@ -56,7 +56,8 @@ func (w *fileWalk) changes(ctx context.Context, n int) (changes []fileChange, er
 	}
 	var lookups []lookup
 	for commit := range w.mainline.Touching(w.next, w.path) {
-		if lookups = append(lookups, lookup{commit: commit}); len(lookups) == n {
+		lookups = append(lookups, lookup{commit: commit})
+		if len(lookups) == n {
 			break
 		}
 	}
@@ -70,7 +71,8 @@ func (w *fileWalk) changes(ctx context.Context, n int) (changes []fileChange, er
 	}
 	w.next = model.NoCommit
 	for _, l := range lookups {
-		if w.next = l.commit; g.Commits[l.commit].IsEdge() {
+		w.next = l.commit
+		if g.Commits[l.commit].IsEdge() {
 			return changes, errShallow
 		} else if l.err != nil {
 			return changes, l.err
@@ -78,12 +80,21 @@ func (w *fileWalk) changes(ctx context.Context, n int) (changes []fileChange, er
 		change := fileChange{l.commit, w.path, w.path, l.before, w.version}
 		w.next, w.version = g.Commits[l.commit].FirstParent(), l.before
 		if change.before != change.after {
-			if changes = append(changes, change); change.before.Mode == 0 {
+			changes = append(changes, change)
+			if change.before.Mode == 0 {
 				break
 			}
 		}
 	}
 	return changes, nil
+}
+
+// addition returns the last of some changes if it added the file, and otherwise nil.
+func addition(changes []fileChange) *fileChange {
+	if len(changes) == 0 || changes[len(changes)-1].before.Mode != 0 {
+		return nil
+	}
+	return &changes[len(changes)-1]
 }
 
 // followRename takes the change that changes stopped at and, if its file is one
@@ -136,7 +147,8 @@ func (p *readers) mostLike(ctx context.Context, added rename.File, deleted, all 
 	if sure || all == nil {
 		return source, nil
 	}
-	switch scores, err = p.likeness(ctx, added, all); {
+	scores, err = p.likeness(ctx, added, all)
+	switch {
 	case err == nil:
 		return rename.BestOfAll(added, all, deleted, scores), nil
 	case gitsrc.IsAbsent(err) && source.Mode != 0:

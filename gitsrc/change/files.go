@@ -18,6 +18,9 @@ import (
 	"mergelog/model/build"
 )
 
+// unnoticedFiles can be read for renames before anyone could notice the wait.
+const unnoticedFiles = 100
+
 // Files lists what a merge changed, without diffs. If finding renames
 // means reading files, partial, if it is set, first gets the list without them.
 func (s Source) Files(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error) {
@@ -37,17 +40,16 @@ func (s Source) Files(ctx context.Context, x *model.Index, m *model.Merge, parti
 		return model.Change{}, err
 	}
 	p.first().markGenerated(pair.After, files)
-	change := model.Change{Files: files}
-	lacking, err := p.findRenames(ctx, files, func(count int) {
-		// Fewer than this are read before anyone could notice.
-		if partial != nil && count > 100 {
+	paired, lacking, err := p.findRenames(ctx, files, func(count int) {
+		if partial != nil && count > unnoticedFiles {
 			partial(model.Change{Files: slices.Clone(files)})
 			partial = nil
 		}
 	})
+	change := model.Change{Files: paired}
 	if lacking {
 		change.Absent = absent("the files' contents, which would show renames with edits", x, m)
-	} else if unpaired(files, model.Deleted)*unpaired(files, model.Added) > rename.MaxPairs {
+	} else if unpaired(paired, model.Deleted)*unpaired(paired, model.Added) > rename.MaxPairs {
 		change.Absent = "Too many files were added and deleted to find renames with edits; `git show -M -l0 -m " + m.Hash.Short() + "` finds them."
 	}
 	return change, err
@@ -55,7 +57,7 @@ func (s Source) Files(ctx context.Context, x *model.Index, m *model.Merge, parti
 
 func unpaired(files []model.File, status model.Status) (n int) {
 	for i := range files {
-		if f := &files[i]; f.Status == status && f.RenamedFrom+f.RenamedTo == "" {
+		if f := &files[i]; f.Status == status && f.RenamedFrom == "" {
 			n++
 		}
 	}
@@ -89,8 +91,9 @@ func (r *reader) markGenerated(root model.Hash, files []model.File) {
 	}
 }
 
-// findRenames links the files that were renamed, and tells reading how many files it is about to read.
-func (p *readers) findRenames(ctx context.Context, files []model.File, reading func(count int)) (lacking bool, err error) {
+// findRenames returns the files with each rename as one, under its new name.
+// It tells reading how many files it is about to read.
+func (p *readers) findRenames(ctx context.Context, files []model.File, reading func(count int)) (paired []model.File, lacking bool, err error) {
 	var deleted, added []rename.File
 	var from, to []*model.File
 	for i := range files {
@@ -117,11 +120,13 @@ func (p *readers) findRenames(ctx context.Context, files []model.File, reading f
 			return nil
 		})
 	})
+	moved := map[string]bool{}
 	for _, pair := range pairs {
 		old, renamed := from[pair.From], to[pair.To]
-		old.RenamedTo, renamed.RenamedFrom, renamed.Before, renamed.Similarity = renamed.Path, old.Path, old.Before, pair.Similarity
+		renamed.RenamedFrom, renamed.Before, renamed.Similarity = old.Path, old.Before, pair.Similarity
+		moved[old.Path] = true
 	}
-	return absent.Load(), err
+	return slices.DeleteFunc(files, func(f model.File) bool { return moved[f.Path] }), absent.Load(), err
 }
 
 // absent names the command that makes git fetch just this merge's objects.

@@ -10,6 +10,9 @@ import (
 	"mergelog/model"
 )
 
+// commitsPerRound is how many commits Follow looks at between two answers.
+const commitsPerRound = 64
+
 // Follow is like Pickaxe for the commits that changed a file, under this name or
 // an earlier one. As for `git log --follow`, a file that began as a copy has the history of its original.
 func (s Source) Follow(ctx context.Context, mainline *model.Mainline, commits []model.CommitID, path string, judged func(model.CommitID, []string)) (caveat string, err error) {
@@ -17,7 +20,8 @@ func (s Source) Follow(ctx context.Context, mainline *model.Mainline, commits []
 	w.version, err = w.first().version(mainline.Graph, mainline.Tip, path)
 	for err == nil && len(commits) > 0 {
 		var changes []fileChange
-		if changes, err = w.changes(ctx, 64); errors.Is(err, errShallow) {
+		changes, err = w.changes(ctx, commitsPerRound)
+		if errors.Is(err, errShallow) {
 			w.next, err = model.NoCommit, nil
 		}
 		for ; len(commits) > 0 && commits[0] > w.next; commits = commits[1:] {
@@ -27,10 +31,11 @@ func (s Source) Follow(ctx context.Context, mainline *model.Mainline, commits []
 			}
 			judged(commits[0], files)
 		}
-		if last := len(changes) - 1; err == nil && len(commits) > 0 && last >= 0 && changes[last].before.Mode == 0 {
-			if err = w.followRename(ctx, &changes[last], true); gitsrc.IsAbsent(err) {
+		if added := addition(changes); err == nil && len(commits) > 0 && added != nil {
+			err = w.followRename(ctx, added, true)
+			if gitsrc.IsAbsent(err) {
 				caveat, err = fmt.Sprintf("follow: cannot tell whether %s had another name before %s%s",
-					w.path, mainline.Graph.Commits[changes[last].commit].Hash.Short(), lacksContents), nil
+					w.path, mainline.Graph.Commits[added.commit].Hash.Short(), lacksContents), nil
 			}
 		}
 	}

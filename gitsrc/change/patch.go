@@ -52,12 +52,11 @@ func (r *reader) text(v model.Version) (content, omitted string, err error) {
 
 // diffFile sets a file's diff, or the reason that it has none.
 func (r *reader) diffFile(f *model.File) (err error) {
-	if f.Diff = new(model.Diff); f.RenamedTo != "" {
-		return nil
-	}
+	f.Diff = new(model.Diff)
 	var before, after string
 	if f.Before.Hash != f.After.Hash || f.ChangesType() {
-		if before, f.Omitted, err = r.text(f.Before); err == nil && f.Omitted == "" {
+		before, f.Omitted, err = r.text(f.Before)
+		if err == nil && f.Omitted == "" {
 			after, f.Omitted, err = r.text(f.After)
 		}
 	}
@@ -101,7 +100,7 @@ func (s Source) BinaryPatch(f model.File) (string, error) {
 		var packed bytes.Buffer
 		w := zlib.NewWriter(&packed)
 		_, err = w.Write(content)
-		if err = errors.Join(err, w.Close()); err != nil {
+		if err := errors.Join(err, w.Close()); err != nil {
 			return "", err
 		}
 		fmt.Fprintf(&out, "%sGIT binary patch\nliteral %d\n", part.PatchHeader(true), len(content))

@@ -47,7 +47,8 @@ func (s Source) Pickaxe(ctx context.Context, mainline *model.Mainline, commits [
 			return "", err
 		}
 		// An answer that leaves out most of the history would mislead.
-		if done += len(next); 2*p.lacking > done {
+		done += len(next)
+		if 2*p.lacking > done {
 			return "", errors.New("code: could not search most commits" + lacksContents)
 		}
 	}
@@ -73,7 +74,8 @@ func (p *pickaxe) round(ctx context.Context, mainline *model.Mainline, commits [
 	}
 	for i := 0; i < len(commits) && err == nil; i++ {
 		var found []string
-		if err = failures[i]; err == nil {
+		err = failures[i]
+		if err == nil {
 			found, err = p.judge(ctx, changes[i])
 		}
 		switch {
@@ -119,8 +121,8 @@ func (p *pickaxe) judge(ctx context.Context, files []model.File) ([]string, erro
 	found, mayHaveMoved, err := p.differing(files)
 	// Renames are dear to find, and matter only where the text came or went with a whole file.
 	if err == nil && mayHaveMoved {
-
-		if _, err = p.findRenames(ctx, files, func(int) {}); err == nil {
+		files, _, err = p.findRenames(ctx, files, func(int) {})
+		if err == nil {
 			found, _, err = p.differing(files)
 		}
 	}
@@ -128,18 +130,19 @@ func (p *pickaxe) judge(ctx context.Context, files []model.File) ([]string, erro
 }
 
 // differing returns the files whose counts differ, and whether any of them was added or deleted.
-func (p *pickaxe) differing(files []model.File) (found []string, whole bool, err error) {
+func (p *pickaxe) differing(files []model.File) (found []string, addedOrDeleted bool, err error) {
 	for _, f := range files {
 		before, after := p.counts[f.Before.Hash], p.counts[f.After.Hash]
-		switch err := cmp.Or(before.err, after.err); {
-		case f.RenamedTo != "" || before == after:
+		err := cmp.Or(before.err, after.err)
+		switch {
+		case before == after:
 		case errors.Is(err, pack.ErrTooLarge):
 			p.skipped = true
 		case err != nil:
 			return nil, false, err
 		case before.count != after.count:
-			found, whole = append(found, f.Path), whole || f.Status != model.Modified
+			found, addedOrDeleted = append(found, f.Path), addedOrDeleted || f.Status != model.Modified
 		}
 	}
-	return found, whole, nil
+	return found, addedOrDeleted, nil
 }

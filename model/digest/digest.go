@@ -9,6 +9,7 @@ import (
 	"crypto/sha256"
 	"encoding/binary"
 	"reflect"
+	"regexp"
 	"slices"
 	"sync"
 
@@ -47,7 +48,7 @@ func encoderOf(t reflect.Type) encoder {
 	return known.(encoder)
 }
 
-// newEncoder panics for a type that is not plain data, such as a function or a pointer.
+// newEncoder panics for a type that is not plain data, such as a function or an interface.
 func newEncoder(t reflect.Type) encoder {
 	switch zero := reflect.Zero(t); {
 	case zero.CanInt():
@@ -62,6 +63,8 @@ func newEncoder(t reflect.Type) encoder {
 		return func(to []byte, v reflect.Value) []byte { return append(appendLength(to, v), v.String()...) }
 	case reflect.Array, reflect.Slice:
 		return listEncoder(t)
+	case reflect.Pointer:
+		return pointerEncoder(t)
 	case reflect.Map:
 		return mapEncoder(t)
 	case reflect.Struct:
@@ -96,6 +99,24 @@ func listEncoder(t reflect.Type) encoder {
 			to = item(to, v.Index(i))
 		}
 		return to
+	}
+}
+
+// pointerEncoder encodes what is pointed at. A regular expression is its pattern.
+func pointerEncoder(t reflect.Type) encoder {
+	target := func(to []byte, v reflect.Value) []byte {
+		// Regexp.String cannot be called through an unexported field.
+		pattern := (*regexp.Regexp)(v.Addr().UnsafePointer()).String()
+		return append(binary.AppendUvarint(to, uint64(len(pattern))), pattern...)
+	}
+	if t != reflect.TypeFor[*regexp.Regexp]() {
+		target = encoderOf(t.Elem())
+	}
+	return func(to []byte, v reflect.Value) []byte {
+		if v.IsNil() {
+			return appendFlag(to, false)
+		}
+		return target(appendFlag(to, true), v.Elem())
 	}
 }
 

@@ -1,6 +1,7 @@
 package digest_test
 
 import (
+	"regexp"
 	"testing"
 
 	"mergelog/model/digest"
@@ -14,6 +15,8 @@ type inputs struct {
 	globs         []string
 	edge          map[[2]byte]bool
 	nested        []struct{ id uint32 }
+	filter        *regexp.Regexp
+	limit         *int
 	message       string `digest:"-"`
 }
 
@@ -22,6 +25,7 @@ func TestEveryDifferenceChangesTheSum(t *testing.T) {
 	var summer digest.Summer[inputs]
 	for _, in := range []inputs{
 		{}, {first: "ab"}, {first: "a", second: "b"}, {second: "ab"}, {count: 1}, {count: -1}, {flag: true}, {hash: [2]byte{0, 1}},
+		{filter: regexp.MustCompile("a")}, {filter: regexp.MustCompile("b")}, {limit: new(0)}, {limit: new(1)},
 		{globs: []string{}}, {globs: []string{""}}, {globs: []string{"a", "b"}}, {globs: []string{"ab"}},
 		{edge: map[[2]byte]bool{{1}: true}}, {edge: map[[2]byte]bool{{2}: true}}, {nested: []struct{ id uint32 }{{1}}}, {nested: []struct{ id uint32 }{{2}}},
 	} {

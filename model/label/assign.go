@@ -68,7 +68,13 @@ func (l *Labeller) Assign(x *model.Index, head []model.Row) (*model.Index, func(
 
 	tree := newTree(x, rows, l.owned, n)
 	examples := make([]example, len(rows))
-	parallel.Each(len(rows), func(i int) { examples[i] = newExample(x, rows[i], tree, n) })
+	parallel.Spans(len(rows), func(from, to int) {
+		var in rowInputs
+		for i := from; i < to; i++ {
+			in.set(x, rows[i], n)
+			examples[i] = newExample(&in, tree, n)
+		}
+	})
 	if known == nil {
 		// No row kept its labels, so the examples are in the order of the rows.
 		teachers := make([]*example, len(taught))
@@ -142,15 +148,12 @@ func settleNames(x *model.Index, head []model.Row, rules config.Rules, owned own
 }
 
 // newExample gives a row its stated labels, and those of its files' owners.
-func newExample(x *model.Index, row model.Row, tree *tree, n names) example {
-	e := example{Merge: &x.Merges[row]}
-	for _, l := range x.Labels[row] {
-		l.Name = n.of(l.Name)
-		e.add(n, l)
-	}
+func newExample(in *rowInputs, tree *tree, n names) example {
+	e := example{rowFacts: in.rowFacts}
+	e.add(n, in.stated...)
 	// A carrier's paths are those of the pull requests in it.
 	if e.Kind != model.Carrier && !e.Rollup {
-		e.change = newChange(tree.files, x.PathsOf(row))
+		e.change = newChange(tree.files, in.paths)
 	}
 	e.add(n, vote(e.change)...)
 	// Only the start of a note sums the merge up.

@@ -70,7 +70,7 @@ type classifier struct {
 
 // example is a merge as inference sees it.
 type example struct {
-	*model.Merge
+	rowFacts
 	change change
 	// labels are those that it has so far.
 	labels []model.Label

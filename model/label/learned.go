@@ -1,20 +1,12 @@
 package label
 
 import (
-	"encoding/binary"
 	"encoding/gob"
-	"fmt"
-	"maps"
 	"math/bits"
-	"slices"
-	"strconv"
 	"strings"
 	"sync"
 
-	"github.com/cespare/xxhash/v2"
-
 	"mergelog/model"
-	"mergelog/model/internal/parallel"
 )
 
 // Memo lets a later Labeller keep the labels of the rows that have not changed.
@@ -95,70 +87,4 @@ func checkpoint(x *model.Index, head []model.Row) []model.Row {
 		return head
 	}
 	return head[newest:]
-}
-
-// digestRows sums up, for each row, all that its labels depend on besides what is learned.
-func digestRows(x *model.Index, n names) []uint64 {
-	digests := make([]uint64, len(x.Merges))
-	parallel.Spans(len(digests), func(from, to int) {
-		var facts []byte
-		add := func(texts ...string) {
-			for _, s := range texts {
-				facts = append(binary.AppendUvarint(facts, uint64(len(s))), s...)
-			}
-		}
-		for row := from; row < to; row++ {
-			m := &x.Merges[row]
-			// The two commits fix the paths, but a partial clone may come to know them later.
-			facts = append(strconv.AppendBool(append(facts[:0], m.Hash[:]...), m.Rollup), byte(m.Kind))
-			if base, _ := x.Span(m); base != model.NoCommit {
-				facts = append(facts, x.Graph.Commits[base].Hash[:]...)
-			}
-			facts = binary.AppendUvarint(binary.AppendUvarint(facts, uint64(len(x.PathsOf(model.Row(row))))), uint64(m.Number))
-			add(m.Title, m.Note, m.Author)
-			for _, l := range x.Labels[row] {
-				add(n.of(l.Name), l.Source.String(), l.Evidence)
-			}
-			for _, name := range m.Removed {
-				add("-", name, n.of(name))
-			}
-			digests[row] = xxhash.Sum64(facts)
-		}
-	})
-	for row := range slices.Backward(digests) {
-		for _, source := range sourcesOf(x, model.Row(row)) {
-			digests[row] = xxhash.Sum64(binary.LittleEndian.AppendUint64(binary.LittleEndian.AppendUint64(nil, digests[row]), digests[source]))
-		}
-	}
-	return digests
-}
-
-// learningKey sums up the rules, and the rows that are learned from.
-func learningKey(owned ownership, n names, digests []uint64, taught []model.Row) uint64 {
-	sum := xxhash.New()
-	for _, rule := range owned.rules {
-		for _, name := range rule.Labels {
-			_, _ = fmt.Fprintf(sum, "%q %q\n", rule.Glob, n.of(name))
-		}
-	}
-	// What an OWNERS file says of people gives no label, and changes far more often than the rest.
-	for _, dir := range slices.Sorted(maps.Keys(owned.owners)) {
-		if file := owned.owners[dir]; file.rules != nil || file.noParentOwners {
-			_, _ = fmt.Fprintf(sum, "%q %t\n", dir, file.noParentOwners)
-			for _, rule := range file.rules {
-				_, _ = fmt.Fprintf(sum, "%v %#v %#v\n", rule.filter, rule.labels, rule.teams)
-			}
-		}
-	}
-	for _, rule := range owned.codeOwners.rules {
-		for _, team := range rule.teams {
-			_, _ = sum.WriteString(n.of(team.label))
-		}
-	}
-	facts := fmt.Appendf(nil, "%q\n", owned.codeOwnersSource)
-	for _, row := range taught {
-		facts = binary.LittleEndian.AppendUint64(facts, digests[row])
-	}
-	_, _ = sum.Write(facts)
-	return sum.Sum64()
 }

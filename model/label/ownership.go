@@ -37,7 +37,7 @@ func (c claim) isSIG() bool { return strings.HasPrefix(c.label, "sig/") }
 type ownership struct {
 	rules      []config.PathRule
 	owners     owners
-	codeOwners codeOwners
+	codeOwners codeOwners `digest:"-"`
 	// codeOwnersSource is all that codeOwners was made from.
 	codeOwnersSource string
 }

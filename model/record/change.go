@@ -1,6 +1,11 @@
 package record
 
-import "mergelog/model"
+import (
+	"slices"
+	"strings"
+
+	"mergelog/model"
+)
 
 // File is a file that a merge changed.
 type File struct {
@@ -39,8 +44,13 @@ func NewLines(path string, lines model.LineRange, by model.Item) Lines {
 func NewDetail(item model.Item, change model.Change) Merge {
 	r := NewMerge(item)
 	for _, file := range change.Files {
-		r.Files = append(r.Files, File{file.Path, file.Status, file.Patch, file.RenamedFrom, file.RenamedTo})
+		r.Files = append(r.Files, File{file.Path, file.Status, file.Patch, file.RenamedFrom, ""})
+		// Scripts see a rename as an addition and a deletion that name each other.
+		if file.RenamedFrom != "" {
+			r.Files = append(r.Files, File{Path: file.RenamedFrom, Status: model.Deleted, RenamedTo: file.Path})
+		}
 	}
+	slices.SortStableFunc(r.Files, func(a, b File) int { return strings.Compare(a.Path, b.Path) })
 	for _, id := range item.Merge().Commits {
 		c := &item.Snapshot.Graph.Commits[id]
 		r.Commits = append(r.Commits, Commit{c.Hash.String(), item.Snapshot.AuthorOf(c), c.Subject()})

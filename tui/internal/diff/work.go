@@ -144,7 +144,7 @@ func (d *Model) takeList(answer listed) {
 		d.problem = answer.err.Error()
 	}
 	var own, generated []*file
-	for _, f := range answer.Entries() {
+	for _, f := range answer.Files {
 		if f.Generated {
 			generated = append(generated, &file{listed: f, folded: true})
 		} else {

@@ -104,7 +104,7 @@ func inFull(item model.Item, change model.Change, indent string) string {
 		c := &h.Graph.Commits[id]
 		line("  " + c.Hash.Short() + "  " + c.Subject() + "  (" + h.AuthorOf(c) + ")")
 	}
-	files := change.Entries()
+	files := change.Files
 	if files != nil || change.Absent == "" {
 		out.WriteString("\n" + text.Count(len(files), "file") + "\n")
 	}

@@ -10,15 +10,10 @@ import "os"
 
 var term, hadTerm = os.LookupEnv("TERM")
 
-// ballast is never touched. It raises the collector's goal, which the libraries'
-// tables would otherwise reach three times, a fifth of the time before main.
-var ballast = make([]byte, 16<<20) //nolint:unused // Being there is its use.
-
 func init() { _ = os.Setenv("TERM", "dumb") }
 
-// Restore puts TERM back, and drops the ballast. Call it first thing in main.
+// Restore puts TERM back. Call it first thing in main.
 func Restore() {
-	ballast = nil
 	if hadTerm {
 		_ = os.Setenv("TERM", term)
 	} else {

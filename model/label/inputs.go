@@ -1,0 +1,105 @@
+package label
+
+import (
+	"maps"
+	"slices"
+
+	"mergelog/model"
+	"mergelog/model/digest"
+	"mergelog/model/internal/parallel"
+)
+
+// This file declares what labels are made from. The keys of a Memo sum up these structs.
+
+// rowFacts are all that an example can see of its row.
+type rowFacts struct {
+	Kind                model.Kind
+	Rollup              bool
+	Title, Note, Author string
+	Removed             []string
+}
+
+// rowInputs are all that a row's labels depend on, besides what is learned and a backport's sources.
+type rowInputs struct {
+	rowFacts
+	// The two commits stand for the paths, but a partial clone may come to know those later.
+	commit, base model.Hash
+	paths        []model.PathID `digest:"-"`
+	pathCount    int
+	// number is quoted in the evidence of the row's backports.
+	number int
+	// stated and removedAs have the spellings that the project has settled on.
+	stated    []model.Label
+	removedAs []string
+}
+
+// set makes these the inputs of a row, and reuses their lists.
+func (in *rowInputs) set(x *model.Index, row model.Row, n names) {
+	m, paths := &x.Merges[row], x.PathsOf(row)
+	*in = rowInputs{
+		rowFacts: rowFacts{m.Kind, m.Rollup, m.Title, m.Note, m.Author, m.Removed},
+		commit:   m.Hash, paths: paths, pathCount: len(paths), number: m.Number,
+		// Growing keeps the lists from being nil, which would change the digest.
+		stated: slices.Grow(in.stated[:0], 1), removedAs: slices.Grow(in.removedAs[:0], 1),
+	}
+	if base, _ := x.Span(m); base != model.NoCommit {
+		in.base = x.Graph.Commits[base].Hash
+	}
+	for _, l := range x.Labels[row] {
+		l.Name = n.of(l.Name)
+		in.stated = append(in.stated, l)
+	}
+	for _, name := range m.Removed {
+		in.removedAs = append(in.removedAs, n.of(name))
+	}
+}
+
+// digestRows sums up each row's inputs, and for a backport those of its sources too.
+func digestRows(x *model.Index, n names) []uint64 {
+	digests := make([]uint64, len(x.Merges))
+	parallel.Spans(len(digests), func(from, to int) {
+		var in rowInputs
+		var summer digest.Summer[rowInputs]
+		for row := from; row < to; row++ {
+			in.set(x, model.Row(row), n)
+			digests[row] = summer.Sum(&in)
+		}
+	})
+	var pairs digest.Summer[[2]uint64]
+	for row := range slices.Backward(digests) {
+		for _, source := range sourcesOf(x, model.Row(row)) {
+			digests[row] = pairs.Sum(&[2]uint64{digests[row], digests[source]})
+		}
+	}
+	return digests
+}
+
+// learningInputs are all that is learned from.
+type learningInputs struct {
+	owned ownership
+	// spellings are the settled names of the labels that path rules and CODEOWNERS give.
+	spellings []string
+	// rows are the digests of the rows that teach.
+	rows []uint64
+}
+
+func learningKey(owned ownership, n names, digests []uint64, taught []model.Row) uint64 {
+	in := learningInputs{owned: owned}
+	// An OWNERS file that only names people gives no label, and such files change far more often than the rest.
+	in.owned.owners = maps.Clone(owned.owners)
+	maps.DeleteFunc(in.owned.owners, func(_ string, file *ownersFile) bool { return file.rules == nil && !file.noParentOwners })
+	for _, rule := range owned.rules {
+		for _, name := range rule.Labels {
+			in.spellings = append(in.spellings, n.of(name))
+		}
+	}
+	for _, rule := range owned.codeOwners.rules {
+		for _, team := range rule.teams {
+			in.spellings = append(in.spellings, n.of(team.label))
+		}
+	}
+	for _, row := range taught {
+		in.rows = append(in.rows, digests[row])
+	}
+	return new(digest.Summer[learningInputs]).Sum(&in)
+}
