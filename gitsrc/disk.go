@@ -40,7 +40,8 @@ func openDisk(layout gitdir.Layout) (d *disk, err error) {
 	if _, err := d.config(); err != nil {
 		return nil, err
 	}
-	if d.objectDirs, err = layout.ObjectDirs(); err != nil {
+	d.objectDirs, err = layout.ObjectDirs()
+	if err != nil {
 		return nil, err
 	}
 	d.packs, err = pack.Open(d.objectDirs)
@@ -141,7 +142,8 @@ func decodeLoose(file io.Reader, h model.Hash) (plumbing.ObjectType, []byte, err
 		return kind, nil, pack.ErrTooLarge
 	}
 	data := make([]byte, size)
-	if _, err = io.ReadFull(r, data); err == nil && model.Hash(r.Hash()) != h {
+	_, err = io.ReadFull(r, data)
+	if err == nil && model.Hash(r.Hash()) != h {
 		err = errors.New("its content does not match its name")
 	}
 	return kind, data, err

@@ -10,7 +10,7 @@ import (
 	"mergelog/gitsrc/internal/gittest"
 )
 
-func open(t *testing.T, dir string) *gitsrc.Repo {
+func open(t testing.TB, dir string) *gitsrc.Repo {
 	t.Helper()
 	repo, err := gitsrc.Open(dir)
 	if err != nil {

@@ -46,14 +46,14 @@ type run struct{ first, rest, fork CommitID }
 func (g *Graph) wholeRun(base, tip CommitID) []CommitID {
 	g.runsOnce.Do(g.findRuns)
 	if r := g.runs[tip]; r.first > base && r.rest <= g.runs[base].fork {
-		top := CommitID(len(g.falling) - 1)
-		return g.falling[top-tip : top-r.first+1 : top-r.first+1]
+		top := CommitID(len(g.descending) - 1)
+		return g.descending[top-tip : top-r.first+1 : top-r.first+1]
 	}
 	return nil
 }
 
 func (g *Graph) findRuns() {
-	g.runs, g.falling = make([]run, len(g.Commits)), Falling(len(g.Commits))
+	g.runs, g.descending = make([]run, len(g.Commits)), DescendingIDs(len(g.Commits))
 	for id, fork := range g.ForkPoints() {
 		r := run{CommitID(id), NoCommit, fork}
 		for _, parent := range slices.Backward(g.Commits[id].Parents) {
@@ -68,8 +68,8 @@ func (g *Graph) findRuns() {
 	}
 }
 
-// Falling returns the ids of that many commits, from the last down to 0.
-func Falling(commits int) []CommitID {
+// DescendingIDs returns the ids of that many commits, from the last down to 0.
+func DescendingIDs(commits int) []CommitID {
 	ids := make([]CommitID, commits)
 	for i := range ids {
 		ids[i] = CommitID(commits - 1 - i)
@@ -77,7 +77,7 @@ func Falling(commits int) []CommitID {
 	return ids
 }
 
-// paint visits commits by falling id, painting base's ancestors as it goes, and
+// paint visits commits by descending id, painting base's ancestors as it goes, and
 // stops when only painted ones wait. A painted Spine commit paints everything
 // before it at once, which is what keeps a mainline of merges linear.
 func (g *Graph) paint(base CommitID, tips []CommitID) []CommitID {

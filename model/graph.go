@@ -71,9 +71,9 @@ type Graph struct {
 	// buckets and chain form a table keyed by a hash's first two bytes.
 	buckets, chain []CommitID
 
-	runsOnce sync.Once
-	runs     []run
-	falling  []CommitID
+	runsOnce   sync.Once
+	runs       []run
+	descending []CommitID
 }
 
 // NewGraph orders the records that the tips reach.

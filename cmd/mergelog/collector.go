@@ -5,13 +5,22 @@ import (
 	"runtime"
 	"runtime/debug"
 	"runtime/metrics"
+	"strings"
+)
+
+// The sizes of heap, in bytes, at which the collector first runs.
+const (
+	firstCollection         = 96 << 20
+	firstCollectionIfCached = 240 << 20
 )
 
 // prepareHeap is for a command that loads a history whose cache has that size, or 0.
 func prepareHeap(cacheSize int64) {
 	// Below this, asking for huge pages takes longer than they save.
 	const large = 8 << 20
-	if cacheSize == 0 || cacheSize > large {
+	// This is Go's own switch for huge pages.
+	refused := strings.Contains(os.Getenv("GODEBUG"), "disablethp=1")
+	if !refused && (cacheSize == 0 || cacheSize > large) {
 		preferHugePages()
 	}
 	paceCollector(cacheSize > 0)
@@ -19,17 +28,17 @@ func prepareHeap(cacheSize int64) {
 
 // paceCollector trades memory for time as suits each size of history, unless the user has set GOGC.
 //
-// A short command is a third quicker if it ends before the first collection, which
-// comes at about 100 MB. One that starts from the cache makes little garbage, and has
+// A short command is a third quicker if it ends before the first collection.
+// One that starts from the cache makes little garbage, and has
 // room to bring it up to date. After that the heap is mostly text, which costs
 // nothing to scan, so the collector can run often.
 func paceCollector(cached bool) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	first := uint64(96 << 20)
+	first := uint64(firstCollection)
 	if cached {
-		first = 240 << 20
+		first = firstCollectionIfCached
 	}
 	// Go takes the percentage of what was live, or of 4 MB if that is more.
 	debug.SetGCPercent(int(100 * first / max(liveHeap(), 4<<20)))

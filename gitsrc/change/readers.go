@@ -64,7 +64,8 @@ func (p *readers) each(ctx context.Context, n, span int, work func(r *reader, i 
 			for from := 0; from < n && err == nil; {
 				from = int(next.Add(int64(span))) - span
 				for i := from; i < min(from+span, n) && err == nil; i++ {
-					if err = ctx.Err(); err == nil {
+					err = ctx.Err()
+					if err == nil {
 						err = work(r, i)
 					}
 				}

@@ -73,11 +73,13 @@ func (b *bench) synced(repo string) {
 	dir := b.copyOf(repo, "synced")
 	b.git(dir, "config", "remote.upstream.url", address)
 	r, err := gitsrc.Open(dir)
-	if b.check(err); err != nil {
+	b.check(err)
+	if err != nil {
 		return
 	}
 	h, err := load.New(r).Load(context.Background(), load.Options{})
-	if b.check(err); err != nil {
+	b.check(err)
+	if err != nil {
 		return
 	}
 	var pulls []model.Pull
@@ -92,7 +94,8 @@ func (b *bench) synced(repo string) {
 		}
 	}
 	store, err := forge.StoreFor(filepath.Join(b.scratch, "mergelog"), address)
-	if b.check(err); err != nil {
+	b.check(err)
+	if err != nil {
 		return
 	}
 	b.check(store.Put(pulls))

@@ -25,7 +25,8 @@ func (b *bench) imported(name string, write func(io.Writer)) string {
 	b.check(in(b.scratch, "git", "init", "--quiet", "--bare", "--initial-branch=main", dir).Run())
 	importer := in(dir, "git", "fast-import", "--quiet", "--force")
 	stream, err := importer.StdinPipe()
-	if err = errors.Join(err, importer.Start()); err == nil {
+	err = errors.Join(err, importer.Start())
+	if err == nil {
 		w := bufio.NewWriter(stream)
 		write(w)
 		err = errors.Join(w.Flush(), stream.Close(), importer.Wait())

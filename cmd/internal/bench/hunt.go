@@ -44,7 +44,8 @@ func (b *bench) hugeDiff() {
 	open := func(keys, until string) trial {
 		return func() measurement {
 			t, err := terminal.Start(in(dir, b.mergelog), 160, 45, false)
-			if b.check(err); err != nil {
+			b.check(err)
+			if err != nil {
 				return measurement{}
 			}
 			defer t.Close()

@@ -36,7 +36,8 @@ func run(args []string) error {
 	mergelog, err := filepath.Abs(args[0])
 	repo, repoErr := filepath.Abs(args[1])
 	scratch, scratchErr := os.MkdirTemp("", "mergelog-bench-")
-	if err = errors.Join(err, repoErr, scratchErr); err != nil {
+	err = errors.Join(err, repoErr, scratchErr)
+	if err != nil {
 		return err
 	}
 	defer func() { _ = os.RemoveAll(scratch) }()
@@ -61,6 +62,7 @@ func (b *bench) history(repo string) {
 	small, large := b.generate(30_000), b.generate(300_000)
 	times := b.alternate(runs, b.command(small, mergelog, "list", "sig:node", "--no-cache"), b.command(large, mergelog, "list", "sig:node", "--no-cache"))
 	memory := cold().megabytes
+	untuned := b.command(repo, "env", "GOGC=100", mergelog, "list", "sig:node", "--no-cache")().megabytes
 	browsing, idle := b.browse(repo)
 
 	b.pair("First rows on screen, no cache", b.firstRows(repo), "tig --first-parent", b.tigFirstRows(repo), "≤ 0.33×")
@@ -68,6 +70,7 @@ func (b *bench) history(repo string) {
 		b.command(repo, "git", "log", "--first-parent", "-m", "--name-only", "--no-renames"), "≤ 0.8×")
 	b.pair("`list sig:node`, cached", b.command(repo, mergelog, "list", "sig:node"), "git log --first-parent",
 		b.command(repo, "git", "log", "--first-parent"), "≤ 0.2×")
+	b.tuning(repo)
 	b.changes(repo)
 	starts := b.alternate(runs, b.firstRows(small), b.firstRows(large))
 	b.shapes()
@@ -76,11 +79,20 @@ func (b *bench) history(repo string) {
 	b.synced(repo)
 	b.row("Holding `j`: one frame", ms(b.frame(repo)), "", "", "≤ 4 ms")
 	b.row("Peak resident memory, no cache", fmt.Sprintf("`list` %.0f MB, browser %.0f MB", memory, browsing), "", "", "`list` ≤ 240 MB")
+	b.row("The same, beside Go's own pacing", fmt.Sprintf("`list` %.0f MB", memory), fmt.Sprintf("`GOGC=100`: %.0f MB", untuned), ratio(memory, untuned), "≤ 0.95×")
 	b.row("Idle browser", idle, "", "", "none")
 	b.row("300,000 generated merges: time", ms(times[1].took), "30,000: "+ms(times[0].took), ratio(times[1].took, times[0].took), "≤ 12×")
 	b.row("300,000: memory", fmt.Sprintf("%.0f MB", times[1].megabytes), fmt.Sprintf("30,000: %.0f MB", times[0].megabytes),
 		ratio(times[1].megabytes, times[0].megabytes), "≤ 900 MB")
 	b.row("300,000: first rows", ms(starts[1].took), "30,000: "+ms(starts[0].took), ratio(starts[1].took, starts[0].took), "as fast")
+}
+
+// tuning sets a cached query beside itself with each of the runtime's tunings switched off.
+func (b *bench) tuning(repo string) {
+	for _, setting := range []string{"GODEBUG=disablethp=1", "GOGC=30", "GOGC=100"} {
+		b.pair("The same, beside an untuned run", b.command(repo, "env", b.mergelog, "list", "sig:node"),
+			setting, b.command(repo, "env", setting, b.mergelog, "list", "sig:node"), "≤ 0.95×")
+	}
 }
 
 func (b *bench) check(err error) {

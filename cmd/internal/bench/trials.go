@@ -91,7 +91,8 @@ func (b *bench) untilShown(first *exec.Cmd, program string, args ...string) tria
 	return func() measurement {
 		start := time.Now()
 		t, err := terminal.Start(in(first.Dir, program, args...), 160, 45, true)
-		if b.check(err); err != nil {
+		b.check(err)
+		if err != nil {
 			return measurement{}
 		}
 		defer t.Close()
@@ -114,7 +115,8 @@ func (b *bench) tigFirstRows(repo string) trial {
 // browse loads the history in the browser, searches it, and leaves it alone for a while.
 func (b *bench) browse(repo string) (megabytes float64, idle string) {
 	t, err := terminal.Start(in(repo, b.mergelog, "--no-cache", "fix"), 160, 45, false)
-	if b.check(err); err != nil {
+	b.check(err)
+	if err != nil {
 		return 0, ""
 	}
 	defer t.Close()
@@ -124,7 +126,8 @@ func (b *bench) browse(repo string) (megabytes float64, idle string) {
 	before, known := cpuTime(t.Cmd.Process.Pid)
 	time.Sleep(wait)
 	after, _ := cpuTime(t.Cmd.Process.Pid)
-	if idle = "not measured on this system"; known {
+	idle = "not measured on this system"
+	if known {
 		idle = fmt.Sprintf("%.1f%% of a core", 100*float64(after-before)/float64(wait))
 	}
 	_, err = t.Pty.WriteString("q")
@@ -149,11 +152,13 @@ var typed = []string{"kubelet lease", "schdlr", `"load balancer" azure`, "fix th
 // keystrokes searches for every prefix of some queries, as the browser does while they are typed.
 func (b *bench) keystrokes(dir string, opts load.Options) (median, worst time.Duration, fzf string) {
 	repo, err := gitsrc.Open(dir)
-	if b.check(err); err != nil {
+	b.check(err)
+	if err != nil {
 		return 0, 0, ""
 	}
 	h, err := load.New(repo).Load(context.Background(), opts)
-	if b.check(err); err != nil {
+	b.check(err)
+	if err != nil {
 		return 0, 0, ""
 	}
 	var engine query.Engine

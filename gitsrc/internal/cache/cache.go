@@ -155,7 +155,8 @@ func replace(file string, write func(io.Writer) error) error {
 		return err
 	}
 	defer os.Remove(temp.Name())
-	if err = errors.Join(write(temp), temp.Close()); err != nil {
+	err = errors.Join(write(temp), temp.Close())
+	if err != nil {
 		return err
 	}
 	return os.Rename(temp.Name(), file)

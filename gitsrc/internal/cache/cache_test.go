@@ -51,7 +51,7 @@ func written(t *testing.T) (dir string, entry *Entry) {
 	dir = filepath.Join(t.TempDir(), "new")
 	fill(reflect.ValueOf(&entry).Elem())
 	entry.Index.Merges[0].Body, entry.Index.Changed = "not in the message", [][]model.PathID{nil, {}, {300}}
-	entry.Brief, entry.Index.Merges[1].Commits = false, model.Falling(100)[5:90]
+	entry.Brief, entry.Index.Merges[1].Commits = false, model.DescendingIDs(100)[5:90]
 	if err := Write(dir, "repo", entry); err != nil {
 		t.Fatal(err)
 	}

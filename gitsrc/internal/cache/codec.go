@@ -24,8 +24,8 @@ type codec struct {
 	ids    []model.CommitID
 	paths  []model.PathID
 	labels []model.Label
-	// falling is shared by the long runs of ids.
-	falling []model.CommitID
+	// descending is shared by the long runs of ids.
+	descending []model.CommitID
 }
 
 // An entry is laid out in sections that can be decoded at the same time.
@@ -164,23 +164,25 @@ func (c *codec) merge(m *model.Merge) {
 	})
 }
 
-// commitIDs stores a long run of falling ids as its ends.
+// commitIDs stores a long run of descending ids as its ends.
 func (c *codec) commitIDs(ids *[]model.CommitID) {
 	const long, maxCommits = 64, 1 << 26
 	top, n := 0, len(*ids)
 	if n >= long && int((*ids)[0]-(*ids)[n-1]) == n-1 {
 		top = int((*ids)[0])
 	}
-	if number(c, &top); top == 0 {
+	number(c, &top)
+	if top == 0 {
 		shortList(c, ids, &c.ids, number)
 	} else if number(c, &n); c.out == nil {
-		if c.failed = c.failed || n < 0 || n-1 > top || top < 0 || top > maxCommits; c.failed {
+		c.failed = c.failed || n < 0 || n-1 > top || top < 0 || top > maxCommits
+		if c.failed {
 			return
 		}
-		if top >= len(c.falling) {
-			c.falling = model.Falling(max(top+1, min(2*len(c.falling), maxCommits)))
+		if top >= len(c.descending) {
+			c.descending = model.DescendingIDs(max(top+1, min(2*len(c.descending), maxCommits)))
 		}
-		*ids = c.falling[len(c.falling)-1-top:][:n:n]
+		*ids = c.descending[len(c.descending)-1-top:][:n:n]
 	}
 }
 
@@ -200,7 +202,8 @@ func number[T ~int | ~int32 | ~int64 | ~uint8 | ~uint32 | ~uint64](c *codec, n *
 	}
 	var zigzag uint64
 	for i := range min(len(c.in), binary.MaxVarintLen64) {
-		if zigzag |= uint64(c.in[i]&0x7f) << (7 * i); c.in[i] < 0x80 {
+		zigzag |= uint64(c.in[i]&0x7f) << (7 * i)
+		if c.in[i] < 0x80 {
 			*n, c.in = T(int64(zigzag>>1)^-int64(zigzag&1)), c.in[i+1:]
 			return
 		}
@@ -217,8 +220,10 @@ func shortList[T any](c *codec, items, spare *[]T, item func(*codec, *T)) {
 	if *items == nil {
 		n = -1
 	}
-	if number(c, &n); c.out == nil && n >= 0 {
-		if c.failed = c.failed || n > len(c.in); c.failed {
+	number(c, &n)
+	if c.out == nil && n >= 0 {
+		c.failed = c.failed || n > len(c.in)
+		if c.failed {
 			return
 		}
 		if spare == nil {
@@ -231,14 +236,16 @@ func shortList[T any](c *codec, items, spare *[]T, item func(*codec, *T)) {
 		}
 	}
 	for i := range *items {
-		if item(c, &(*items)[i]); len(c.out) >= chunkSize {
+		item(c, &(*items)[i])
+		if len(c.out) >= chunkSize {
 			c.spill()
 		}
 	}
 }
 
 func (c *codec) take(n int) (s string) {
-	if c.failed = c.failed || n < 0 || n > len(c.in); !c.failed {
+	c.failed = c.failed || n < 0 || n > len(c.in)
+	if !c.failed {
 		s, c.in = c.in[:n], c.in[n:]
 	}
 	return s
@@ -254,7 +261,8 @@ func (c *codec) bytes(b []byte) {
 
 func (c *codec) string(s *string) {
 	n := len(*s)
-	if number(c, &n); c.out != nil {
+	number(c, &n)
+	if c.out != nil {
 		c.out = append(c.out, *s...)
 	} else {
 		*s = c.take(n)
@@ -272,7 +280,8 @@ func (c *codec) flag(b *bool) {
 	if *b {
 		n = 1
 	}
-	if number(c, &n); c.out == nil {
+	number(c, &n)
+	if c.out == nil {
 		*b = n == 1
 	}
 }

@@ -47,7 +47,8 @@ func programHeader() (string, error) {
 		running = "/proc/self/exe"
 	}
 	info, statErr := os.Stat(running)
-	if err = errors.Join(err, statErr); err != nil {
+	err = errors.Join(err, statErr)
+	if err != nil {
 		return "", err
 	}
 	return fmt.Sprintf("mergelog cache %q %d %d\n", program, info.Size(), info.ModTime().UnixNano()), nil
@@ -123,10 +124,12 @@ func decode(file io.ReaderAt, size int64, brief *Brief, segment func() Segment) 
 		}
 		readers.Go(func() (err error) {
 			c := &codecs[i]
-			if c.in, err = readSection(file, chunks[i], binary.BigEndian.Uint32(sums[i*crc32.Size:])); err != nil {
+			c.in, err = readSection(file, chunks[i], binary.BigEndian.Uint32(sums[i*crc32.Size:]))
+			if err != nil {
 				return err
 			}
-			if sections[i](c, entry); c.failed || c.in != "" {
+			sections[i](c, entry)
+			if c.failed || c.in != "" {
 				return errUnusable
 			}
 			return nil

@@ -34,7 +34,8 @@ func (p piece) in(whole string) (s string, fits bool) {
 }
 
 func (c *codec) piece(p *piece) {
-	if number(c, &p.at); p.at < 0 {
+	number(c, &p.at)
+	if p.at < 0 {
 		c.string(&p.text)
 	} else {
 		number(c, &p.size)
@@ -61,7 +62,8 @@ func (c *codec) scan(r *build.Scan) {
 	c.flag(&r.Cites)
 	c.flag(&r.Credits)
 	hasFacts := r.Facts != nil
-	if c.flag(&hasFacts); !hasFacts {
+	c.flag(&hasFacts)
+	if !hasFacts {
 		return
 	}
 	if c.out == nil {
@@ -84,7 +86,8 @@ func (c *codec) placeTexts(x *model.Index, s Segment) bool {
 	}
 	for row := 0; fits && row < len(c.bodies); row++ {
 		m := &x.Merges[row]
-		if fits = m.Commit >= 0 && int(m.Commit) < len(c.messages); fits {
+		fits = m.Commit >= 0 && int(m.Commit) < len(c.messages)
+		if fits {
 			m.Body, fits = c.bodies[row].in(x.Graph.Commits[m.Commit].Message)
 		}
 	}

@@ -84,7 +84,8 @@ func isInWorkTree(dir string) bool {
 func open(gitDir, workTree string) (Layout, error) {
 	dir, err := realPath(gitDir)
 	if target, isFile := strings.CutPrefix(firstLine(gitDir), "gitdir: "); isFile {
-		if dir, err = realPath(under(filepath.Dir(gitDir), target)); err != nil {
+		dir, err = realPath(under(filepath.Dir(gitDir), target))
+		if err != nil {
 			return Layout{}, fmt.Errorf("%s points to %s, which does not exist; run `git worktree repair` or `git submodule update`", gitDir, target)
 		}
 	}
@@ -127,7 +128,8 @@ func (l Layout) ObjectDirs() ([]string, error) {
 			return nil, err
 		}
 		for line := range strings.Lines(string(list)) {
-			if line = strings.TrimRight(line, "\r\n"); line != "" && line[0] != '#' {
+			line = strings.TrimRight(line, "\r\n")
+			if line != "" && line[0] != '#' {
 				if unquoted, err := strconv.Unquote(line); err == nil {
 					line = unquoted
 				}

@@ -83,7 +83,8 @@ func (l Layout) refs(withTags bool) (Refs, error) {
 	// Packed refs come last, because a `git gc` writes them before it deletes the loose ones.
 	file := filepath.Join(l.Common, "packed-refs")
 	data, packedErr := readIfThere(file)
-	if err = cmp.Or(err, packedErr); err != nil {
+	err = cmp.Or(err, packedErr)
+	if err != nil {
 		return r, err
 	}
 	if !r.addPacked(data) {

@@ -55,12 +55,14 @@ func (f *front) has(k int) bool { return f.low <= k && k <= f.high && (k-f.low)%
 
 // widen moves on by one edit, and fences the new ends with a value that never wins.
 func (f *front) widen(lowest, highest, fence int) {
-	if f.low--; f.low < lowest {
+	f.low--
+	if f.low < lowest {
 		f.low += 2
 	} else {
 		f.x[f.low-1] = fence
 	}
-	if f.high++; f.high > highest {
+	f.high++
+	if f.high > highest {
 		f.high -= 2
 	} else {
 		f.x[f.high+1] = fence
@@ -81,7 +83,8 @@ func (m *myers) middle(r box) (x, y int) {
 			for y = x - k + m.origin; x < r.right && y < r.bottom && a[x] == b[y]; {
 				x, y = x+1, y+1
 			}
-			if down.x[k] = x; up.has(k) && up.x[k] <= x {
+			down.x[k] = x
+			if up.has(k) && up.x[k] <= x {
 				return x, y
 			}
 		}
@@ -91,7 +94,8 @@ func (m *myers) middle(r box) (x, y int) {
 			for y = x - k + m.origin; x > r.left && y > r.top && a[x-1] == b[y-1]; {
 				x, y = x-1, y-1
 			}
-			if up.x[k] = x; down.has(k) && x <= down.x[k] {
+			up.x[k] = x
+			if down.has(k) && x <= down.x[k] {
 				return x, y
 			}
 		}

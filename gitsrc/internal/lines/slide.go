@@ -134,10 +134,12 @@ func (s *side) cut(at int) (indent, penalty int) {
 func (s *side) nearest(from, step int) (indent, blanks int) {
 	const maxBlanks = 20
 	for i := from; 0 <= i && i < len(s.lines); i += step {
-		if indent = indentOf(s.lines[i]); indent != blank {
+		indent = indentOf(s.lines[i])
+		if indent != blank {
 			return indent, blanks
 		}
-		if blanks++; blanks == maxBlanks {
+		blanks++
+		if blanks == maxBlanks {
 			return 0, blanks
 		}
 	}

@@ -105,7 +105,8 @@ func (f *file) mapFile(path string) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	if f.opened[path] = info; info.Size() == 0 {
+	f.opened[path] = info
+	if info.Size() == 0 {
 		return nil, &CorruptError{path, errors.New("it is empty")}
 	}
 	mapped, err := mmap.Map(handle, mmap.RDONLY, 0)
@@ -166,30 +167,7 @@ func (f *file) search(h model.Hash) int {
 	if h[0] > 0 {
 		low = int(binary.BigEndian.Uint32(f.fanout[int(h[0]-1)*4:]))
 	}
-	want := binary.BigEndian.Uint64(h[:])
-	below := func(i int) bool {
-		if head := binary.BigEndian.Uint64(f.hashAt(i)); head != want {
-			return head < want
-		}
-		return bytes.Compare(f.hashAt(i), h[:]) < 0
-	}
-	// Hashes are spread evenly, so how far off one is says roughly where to look
-	// next. Each probe that this saves would be a cache miss.
-	const guesses = 6
-	guess := low + (high-low)*int(want>>40&0xffff)>>16
-	for range guesses {
-		if low == high {
-			return low
-		}
-		guess = min(max(guess, low), high-1)
-		off := int((int64(want>>32) - int64(binary.BigEndian.Uint32(f.hashAt(guess)))) * int64(f.count) >> 32)
-		if below(guess) {
-			low, guess = guess+1, guess+max(1, off)
-		} else if high, guess = guess, guess+min(-1, off); model.Hash(f.hashAt(high)) == h {
-			return high
-		}
-	}
-	return low + sort.Search(high-low, func(i int) bool { return !below(low + i) })
+	return low + sort.Search(high-low, func(i int) bool { return bytes.Compare(f.hashAt(low+i), h[:]) >= 0 })
 }
 
 // find returns where an object's entry starts, and the CRC-32 of that entry.

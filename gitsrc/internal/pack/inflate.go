@@ -10,6 +10,7 @@ import (
 // inflater decodes one zlib stream (RFC 1950, 1951) from memory into a buffer of
 // just its size. A pack's streams are mostly a few hundred bytes, for which the
 // libraries' streaming readers spend longer on their window and tables than on the data.
+// BenchmarkInflate measures the gain.
 type inflater struct {
 	in []byte
 	// at is how far in has been loaded into held, which has count bits.
@@ -39,7 +40,8 @@ var (
 var fixedLiterals, fixedDistances = func() (literals, distances code) {
 	lengths := make([]uint8, 288+32)
 	for symbol := range lengths {
-		switch lengths[symbol] = 8; {
+		lengths[symbol] = 8
+		switch {
 		case symbol >= 288:
 			lengths[symbol] = 5
 		case 144 <= symbol && symbol < 256:
@@ -62,7 +64,8 @@ func (c *code) set(lengths []uint8) bool {
 	var next [maxBits + 1]uint16
 	unused := 1
 	for n := 1; n <= maxBits; n++ {
-		if unused = unused<<1 - int(c.counts[n]); unused < 0 {
+		unused = unused<<1 - int(c.counts[n])
+		if unused < 0 {
 			return false
 		}
 		if n < maxBits {
@@ -131,7 +134,8 @@ func (z *inflater) take(n uint) int {
 func (z *inflater) symbol(c *code) int {
 	entry := c.quick[z.held&(1<<quickBits-1)]
 	if entry == 0 {
-		if entry = c.slow(z.held); entry == 0 {
+		entry = c.slow(z.held)
+		if entry == 0 {
 			return -1
 		}
 	}
@@ -142,7 +146,8 @@ func (z *inflater) symbol(c *code) int {
 // bytes returns the next n whole bytes, or nil.
 func (z *inflater) bytes(n int) []byte {
 	start := z.at - int(z.count>>3)
-	if z.at, z.held, z.count = start+n, 0, 0; z.at > len(z.in) {
+	z.at, z.held, z.count = start+n, 0, 0
+	if z.at > len(z.in) {
 		return nil
 	}
 	return z.in[start:z.at]
@@ -157,13 +162,15 @@ func (z *inflater) inflate(out, in []byte) (read int, err error) {
 	written := 0
 	for last := false; !last && err == nil; {
 		z.fill()
-		switch last = z.take(1) == 1; z.take(2) {
+		last = z.take(1) == 1
+		switch z.take(2) {
 		case 0:
 			written, err = z.stored(out, written)
 		case 1:
 			written, err = z.block(out, written, &fixedLiterals, &fixedDistances)
 		case 2:
-			if err = z.readCodes(); err == nil {
+			err = z.readCodes()
+			if err == nil {
 				written, err = z.block(out, written, &z.literals, &z.distances)
 			}
 		default:
@@ -282,7 +289,8 @@ func (z *inflater) block(out []byte, written int, literals, distances *code) (in
 		r := lengthRanges[(symbol-end-1)&31]
 		length := int(r.first) + int(held&(1<<(r.bits&15)-1))
 		held, count = held>>(r.bits&15), count-uint(r.bits)
-		if entry = distances.quick[held&quick]; entry == 0 {
+		entry = distances.quick[held&quick]
+		if entry == 0 {
 			entry = distances.slow(held)
 		}
 		held, count = held>>(entry&15), count-uint(entry&15)

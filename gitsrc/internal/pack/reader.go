@@ -32,10 +32,8 @@ type Reader struct {
 	searched *packs
 	cache    cache
 	inflater inflater
-	// found remembers where recent objects are. Comparing a history's trees asks for each one twice.
-	found []location
-	chain []entry
-	delta []byte
+	chain    []entry
+	delta    []byte
 	// inflated counts the entries read since pages were last given back.
 	inflated int
 }
@@ -49,14 +47,7 @@ func (s *Store) NewReader(cacheSize int) *Reader {
 	if packed < cacheSize/cachePerPacked {
 		cacheSize = packed * cachePerPacked
 	}
-	return &Reader{store: s, cache: newCache(cacheSize), found: make([]location, cacheSize>>11+1)}
-}
-
-type location struct {
-	hash   model.Hash
-	crc    uint32
-	file   *file
-	offset uint64
+	return &Reader{store: s, cache: newCache(cacheSize)}
 }
 
 // entry is the header of one object in a pack.
@@ -98,19 +89,16 @@ func (r *Reader) readFrom(f *file, h model.Hash) (o object, err error) {
 		return o, plumbing.ErrObjectNotFound
 	}
 	err = f.guard(func() (err error) {
-		at := &r.found[int(binary.BigEndian.Uint16(h[:]))%len(r.found)]
-		if at.hash != h || at.file != f {
-			offset, crc, found := f.find(h)
-			if !found {
-				return plumbing.ErrObjectNotFound
-			}
-			*at = location{h, crc, f, offset}
+		offset, crc, found := f.find(h)
+		if !found {
+			return plumbing.ErrObjectNotFound
 		}
-		switch o, err = r.resolve(f, at.offset); {
+		o, err = r.resolve(f, offset)
+		switch {
 		case err != nil:
 		case f.crcs == nil && model.Hash(plumbing.ComputeHash(o.kind, o.data)) != h:
 			err = errors.New("wrong hash")
-		case f.crcs != nil && o.crc != at.crc:
+		case f.crcs != nil && o.crc != crc:
 			err = errors.New("wrong CRC")
 		}
 		if err != nil && !errors.Is(err, ErrTooLarge) {
@@ -132,7 +120,8 @@ func (r *Reader) resolve(f *file, offset uint64) (object, error) {
 		}
 		if !e.kind.IsDelta() {
 			o = object{kind: e.kind, data: r.cache.reserve(e.size)}
-			if o.crc, err = r.inflate(f, e, o.data); err != nil {
+			o.crc, err = r.inflate(f, e, o.data)
+			if err != nil {
 				return o, err
 			}
 			r.cache.keep(f.key+at, o)
@@ -146,7 +135,8 @@ func (r *Reader) resolve(f *file, offset uint64) (object, error) {
 	for _, e := range slices.Backward(r.chain) {
 		r.delta = slices.Grow(r.delta[:0], e.size)[:e.size]
 		var err error
-		if o.crc, err = r.inflate(f, e, r.delta); err == nil {
+		o.crc, err = r.inflate(f, e, r.delta)
+		if err == nil {
 			o.data, err = applyDelta(o.data, r.delta, r.cache.reserve)
 		}
 		if err != nil {
@@ -166,7 +156,8 @@ func (f *file) entryAt(offset uint64) (entry, error) {
 	rest := f.data[offset:]
 	e := entry{offset: offset, kind: plumbing.ObjectType(rest[0] >> 4 & 7)}
 	size, more := uint64(rest[0]&15), rest[0]&0x80 != 0
-	if rest = rest[1:]; more {
+	rest = rest[1:]
+	if more {
 		high, n := binary.Uvarint(rest)
 		if n <= 0 || high >= 1<<56 {
 			return entry{}, errBadEntry
@@ -207,7 +198,8 @@ func (f *file) entryAt(offset uint64) (entry, error) {
 // offsetVarint reads git's big-endian distance to a delta's base; n is 0 if it is malformed.
 func offsetVarint(b []byte) (distance uint64, n int) {
 	for i, c := range b[:min(len(b), 8)] {
-		if distance = distance<<7 | uint64(c&0x7f); c&0x80 == 0 {
+		distance = distance<<7 | uint64(c&0x7f)
+		if c&0x80 == 0 {
 			return distance, i + 1
 		}
 		distance++
@@ -218,7 +210,8 @@ func offsetVarint(b []byte) (distance uint64, n int) {
 // inflate fills into with an entry's stream, and returns the whole entry's CRC-32.
 func (r *Reader) inflate(f *file, e entry, into []byte) (crc uint32, err error) {
 	// Mapped pages count as the program's memory, and a whole history touches most of a pack.
-	if r.inflated++; r.inflated%releaseEvery == 0 {
+	r.inflated++
+	if r.inflated%releaseEvery == 0 {
 		release(f.data)
 	}
 	read, err := r.inflater.inflate(into, f.data[e.stream:])

@@ -77,7 +77,8 @@ func (s *Store) addNew() error {
 	stamps, tick := make([]int64, len(s.objectDirs)), 20*time.Millisecond
 	for i, dir := range s.objectDirs {
 		if info, err := os.Stat(filepath.Join(dir, "pack")); err == nil {
-			if stamps[i] = info.ModTime().UnixNano(); info.ModTime().Nanosecond() == 0 {
+			stamps[i] = info.ModTime().UnixNano()
+			if info.ModTime().Nanosecond() == 0 {
 				tick = 2 * time.Second
 			}
 		}

@@ -75,7 +75,8 @@ func (x *index) scores(s Summary) []int {
 		}
 	}
 	for i, shared := range scores {
-		if scores[i] = 0; alikeInSize(x.sizes[i], s.size) {
+		scores[i] = 0
+		if alikeInSize(x.sizes[i], s.size) {
 			scores[i] = int(int64(shared) * identical / int64(max(1, x.sizes[i], s.size)))
 		}
 	}

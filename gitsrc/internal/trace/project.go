@@ -73,13 +73,15 @@ func (p *Project) Locate(places []model.Place) []Match {
 	support, seen, root := map[string]int{}, map[string]bool{}, ""
 	for i, place := range places {
 		files, settled := p.foreign(place.Path)
-		if matches[i] = (Match{place, files}); settled {
+		matches[i] = (Match{place, files})
+		if settled {
 			continue
 		}
 		open[i] = true
 		for _, file := range p.endings(place.Path) {
 			if prefix := strings.TrimSuffix(place.Path, file); prefix != "" && !seen[place.Path] {
-				if support[prefix] += 1 + strings.Count(file, "/"); support[prefix] > support[root] {
+				support[prefix] += 1 + strings.Count(file, "/")
+				if support[prefix] > support[root] {
 					root = prefix
 				}
 			}
@@ -100,7 +102,8 @@ func (p *Project) foreign(name string) (files []string, settled bool) {
 		if found == nil || strings.HasSuffix(found[1], "golang.org/toolchain") {
 			continue
 		}
-		if files = p.endingIn(path.Join(found[1], found[2])); files == nil {
+		files = p.endingIn(path.Join(found[1], found[2]))
+		if files == nil {
 			files = p.inPackage(path.Join(found[1], found[2]))
 		}
 		return files, true
@@ -108,7 +111,8 @@ func (p *Project) foreign(name string) (files []string, settled bool) {
 	if found := runtimes().FindStringSubmatch(name); found != nil {
 		// A project under GOPATH without a host in its name looks like Go's library.
 		inside := strings.Join(found[1:], "")
-		if files = p.inPackage(strings.TrimPrefix(inside, "src/")); files == nil && strings.Count(inside, "/") > 1 {
+		files = p.inPackage(strings.TrimPrefix(inside, "src/"))
+		if files == nil && strings.Count(inside, "/") > 1 {
 			files = p.exactly(inside)
 		}
 		return files, true
@@ -117,7 +121,8 @@ func (p *Project) foreign(name string) (files []string, settled bool) {
 		files = p.endingIn(found[1])
 		for rest, ok := found[1], true; files == nil && ok; _, rest, ok = strings.Cut(rest, "/") {
 			// A long path is proof enough, for a fork under another name.
-			if files = p.inPackage(rest); files == nil && strings.Count(rest, "/") > 1 {
+			files = p.inPackage(rest)
+			if files == nil && strings.Count(rest, "/") > 1 {
 				files = p.exactly(rest)
 			}
 		}

@@ -19,7 +19,8 @@ func (d *Differ) Find(root model.Hash, path string) (Entry, error) {
 		data, err := d.Read(found.Hash)
 		c := cursor{tree: found.Hash, rest: data}
 		for found = (Entry{}); err == nil && len(c.rest) > 0 && found.Mode == 0; {
-			if err = c.peek(); err == nil {
+			err = c.peek()
+			if err == nil {
 				if entry := c.take(); string(c.name) == name {
 					found = entry
 				}

@@ -94,7 +94,8 @@ func (d *Differ) diff(before, after model.Hash, depth int) error {
 	a, err := d.load(before, depth, 0)
 	for err == nil && len(a.rest)+len(b.rest) > 0 {
 		skipEqual(&a, &b)
-		if err = errors.Join(a.peek(), b.peek()); err != nil || a.size+b.size == 0 {
+		err = errors.Join(a.peek(), b.peek())
+		if err != nil || a.size+b.size == 0 {
 			break
 		}
 		switch order := compare(&a, &b); {
@@ -113,16 +114,20 @@ func (d *Differ) changed(name []byte, before, after Entry, depth int) (err error
 	if before == after {
 		return nil
 	}
-	if d.entries++; d.entries > MaxEntries {
+	d.entries++
+	if d.entries > MaxEntries {
 		return fmt.Errorf("%w: more than %d changed entries", ErrLimit, MaxEntries)
 	}
 	parent := len(d.path)
-	if d.free -= parent + len(name); d.free < 0 {
-		if d.spent += parent + len(name); d.spent > MaxPathBytes {
+	d.free -= parent + len(name)
+	if d.free < 0 {
+		d.spent += parent + len(name)
+		if d.spent > MaxPathBytes {
 			return fmt.Errorf("%w: more than %d MB of paths", ErrLimit, MaxPathBytes>>20)
 		}
 	}
-	if d.path = append(d.path, name...); before.IsDir() || after.IsDir() {
+	d.path = append(d.path, name...)
+	if before.IsDir() || after.IsDir() {
 		d.path = append(d.path, '/')
 		if before.Hash != after.Hash {
 			err = d.diff(before.Hash, after.Hash, depth+1)
@@ -170,7 +175,8 @@ func skipEqual(a, b *cursor) {
 }
 
 func (c *cursor) peek() error {
-	if c.size = 0; len(c.rest) == 0 {
+	c.size = 0
+	if len(c.rest) == 0 {
 		return nil
 	}
 	var mode uint32
