@@ -26,7 +26,7 @@ test:
 	go test $(RACE) ./...
 	go test ./gitsrc/load -run TestTheCacheNeverChangesTheResult -steps 150
 
-# Needs GITEA, a Gitea binary, and GITHUB_SCHEMA, GitHub's schema.graphql; see docs/sync.md.
+# Needs GITEA, a Gitea binary, and GITHUB_SCHEMA, GitHub's schema.graphql; see docs/dev/sync.md.
 test-forges:
 	go test -tags forges -count=1 -timeout 30m -run '^TestForge' ./...
 

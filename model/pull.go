@@ -12,6 +12,8 @@ type Pull struct {
 	Branch, Into string
 	// Labels are spelt as the forge spells them.
 	Labels []string
+	// Reviewers are the logins of those who reviewed or approved it, sorted, and without its author.
+	Reviewers []string
 	// Fixes holds the linked issues, as "#1" and "org/repo#1".
 	Fixes []string
 	// Commit is the merge or the squash. After a rebase or a fast-forward it is
@@ -19,6 +21,10 @@ type Pull struct {
 	Commit Hash
 	// Head is the last commit of the branch that was merged, and Base the commit that it forked from.
 	Head, Base Hash
+	// HeadSubject and HeadAuthored, a Unix time, describe Head where the forge may have
+	// rebased it without saying what it became. A rebase changes neither.
+	HeadSubject  string
+	HeadAuthored int64
 	// Commits counts those on the branch that was merged.
 	Commits int
 	// MergedAt is a Unix time.

@@ -23,6 +23,7 @@ type app struct {
 
 	out      *output.Writer
 	settings config.Settings
+	syncAll  bool
 }
 
 // loaded is a repository with the snapshot that a command works on.
@@ -43,7 +44,7 @@ func (a *app) open() (*workspace.Checkout, error) {
 	if err := tui.Check(a.settings); err != nil {
 		return nil, err
 	}
-	opts := workspace.Options{Settings: a.settings, NoCache: a.noCache}
+	opts := workspace.Options{Settings: a.settings, NoCache: a.noCache, SyncAll: a.syncAll}
 	if a.demo {
 		return workspace.OpenDemo(opts)
 	}

@@ -15,9 +15,11 @@ import (
 
 func (a *app) addSyncFlags(root *cobra.Command) {
 	sync := root.Flags().Bool("sync", false, "read merged pull requests from the forge into the local store")
+	root.Flags().BoolVar(&a.syncAll, "sync-all", false, "sync, and read every pull request again")
 	forget := root.Flags().Bool("sync-forget", false, "remove this repository's store")
 	otherwise := root.RunE
 	root.RunE = func(cmd *cobra.Command, args []string) error {
+		*sync = *sync || a.syncAll
 		switch {
 		case !*sync && !*forget:
 			return otherwise(cmd, args)
@@ -58,11 +60,17 @@ func (a *app) sync(ctx context.Context, repo repository.Repository) error {
 
 func (a *app) forget(repo repository.Repository) error {
 	forgotten, err := repo.Forget()
+	for _, file := range forgotten.Kept {
+		output.Warn("warning: " + file + " holds pull requests of this history under another name, and is kept; " +
+			"if that is this repository's earlier name, run --sync and then --sync-forget, or remove the file")
+	}
 	switch {
 	case err != nil:
 		return err
 	case a.out.JSON:
 		return output.WriteJSON(a.out, forgotten)
+	case forgotten.Bytes == 0 && len(forgotten.Kept) > 0:
+		return a.out.Printf("Nothing was removed\n")
 	case forgotten.Bytes == 0:
 		return a.out.Printf("Nothing has been synced for this repository\n")
 	}

@@ -147,11 +147,11 @@ func (c *client) refusal(r reply) error {
 	var said struct{ Message, Error string }
 	_ = json.Unmarshal(r.body, &said)
 	message := cmp.Or(said.Message, said.Error)
-	limited := r.header.Get("Retry-After") != "" || r.isSpent() || strings.Contains(strings.ToLower(message), "rate limit") || strings.Contains(message, "abuse")
+	limited := r.header.Get("Retry-After") != "" || r.isSpent() || speaksOfRateLimit(message)
 	switch {
 	case r.status == http.StatusTooManyRequests, r.status == http.StatusForbidden && limited,
 		r.status == http.StatusServiceUnavailable && r.header.Get("Retry-After") != "":
-		return rateLimit{r.wait()}
+		return rateLimit{r.wait(message)}
 	case r.status >= 500 || r.status == http.StatusRequestTimeout:
 		return setback{fmt.Errorf("%s answered HTTP %d", c.api.Host, r.status)}
 	case r.status == http.StatusUnauthorized && c.token.secret != "":
@@ -165,11 +165,11 @@ func (c *client) refusal(r reply) error {
 }
 
 func (c *client) forbidden(message string) error {
-	return fmt.Errorf("%s refused access to %s (%s); set %s to a token that may read its pull requests", c.Host, c.Path, c.quote(message), c.tokenVariables()[0])
+	return fmt.Errorf("%s refused access to %s (%s); %s that may read its pull requests", c.Host, c.Path, c.quote(message), c.tokens.advice())
 }
 
 func (c *client) notFound() error {
-	return fmt.Errorf("the repository %s was not found at %s; check `git remote -v`, and if it is private set %s to a token that may read it", c.Path, c.api, c.tokenVariables()[0])
+	return fmt.Errorf("the repository %s was not found at %s; check `git remote -v`, and if it is private %s that may read it", c.Path, c.api, c.tokens.advice())
 }
 
 // quote makes a server's words fit for an error's one line.
@@ -186,4 +186,28 @@ func (c *client) decode(r reply, into any) error {
 		return setback{err}
 	}
 	return fmt.Errorf("%w; check the forge's kind and api in your config.yaml", err)
+}
+
+// getExtra reads what a sync can do without. A server that is too old for the
+// request, or that refuses it to this token, leaves into as it is.
+func (c *client) getExtra(ctx context.Context, address string, into any) (r reply, err error) {
+	err = c.retry(ctx, func() error {
+		r, err = c.tryExtra(ctx, address, into)
+		return err
+	})
+	return r, err
+}
+
+// tryExtra is one attempt of getExtra.
+func (c *client) tryExtra(ctx context.Context, address string, into any) (reply, error) {
+	r, err := c.send(ctx, address, nil)
+	if err == nil {
+		err = c.decode(r, into)
+	}
+	mayPass := errors.As(err, new(setback)) || errors.As(err, new(rateLimit))
+	tokenRejected := r.status == http.StatusUnauthorized && c.token.secret != ""
+	if mayPass || tokenRejected || r.status == 0 {
+		return r, err
+	}
+	return r, nil
 }

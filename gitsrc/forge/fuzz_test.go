@@ -39,7 +39,7 @@ func fuzzReplies(f *testing.F, kind string, seed func(*entry) any) {
 			return nil
 		}
 		c.http.Transport = transportFunc(func(r *http.Request) (*http.Response, error) {
-			if !project.serves(r.URL) || r.Response == nil && !strings.HasPrefix(r.URL.String(), api+"/") {
+			if !project.serves(r.URL) || r.Response == nil && !strings.HasPrefix(r.URL.String(), strings.TrimSuffix(api, "/v4")+"/") {
 				t.Fatalf("a request to %s", r.URL)
 			}
 			header := http.Header{"Link": {link}, "Location": {strings.Trim(link, "<>")}}
@@ -49,7 +49,7 @@ func fuzzReplies(f *testing.F, kind string, seed func(*entry) any) {
 			statuses := []int{200, 403, 429, 502, 307, 404}
 			return &http.Response{StatusCode: statuses[int(status)%len(statuses)], Header: header, Body: io.NopCloser(strings.NewReader(body)), Request: r}, nil
 		})
-		forge, at := project.kind.open(c), place{Stage: backfill, Total: 20}
+		forge, at := project.kind.open(c), place{pass: pass{Stage: backfill, Total: 20}}
 		for _, size := range []int{100, 3, 50} {
 			var p page
 			want := at.request()
@@ -59,6 +59,10 @@ func fuzzReplies(f *testing.F, kind string, seed func(*entry) any) {
 			}
 			at = at.after(p, true)
 			for _, e := range p.entries {
+				if detailer, ok := forge.(detailer); ok && e.Number == p.entries[0].Number {
+					e.rebased = true
+					_ = detailer.details(t.Context(), []*entry{&e})
+				}
 				pull := tidy(e.Pull)
 				back, err := decodePull(encodePull(pull))
 				if err != nil || !reflect.DeepEqual(encodePull(back), encodePull(pull)) || !utf8.ValidString(pull.Body) ||
@@ -78,9 +82,9 @@ func FuzzGitHubReply(f *testing.F) {
 }
 
 func FuzzGitLabReply(f *testing.F) {
-	fuzzReplies(f, "gitlab", func(e *entry) any { return []object{gitLabJSON(e)} })
+	fuzzReplies(f, "gitlab", func(e *entry) any { return []object{new(standIn).gitLabJSON(e)} })
 }
 
 func FuzzGiteaReply(f *testing.F) {
-	fuzzReplies(f, "gitea", func(e *entry) any { return []object{giteaJSON(e)} })
+	fuzzReplies(f, "gitea", func(e *entry) any { return []object{new(standIn).giteaJSON(e)} })
 }

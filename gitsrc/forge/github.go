@@ -6,6 +6,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -14,35 +15,51 @@ import (
 )
 
 const (
-	gitHubPulls = `query Pulls($owner: String!, $name: String!, $first: Int!, $after: String) {
+	gitHubListQuery = `query Pulls($owner: String!, $name: String!, $first: Int!, $after: String) {
   repository(owner: $owner, name: $name) {
-    nameWithOwner
-    pullRequests(states: [MERGED], first: $first, after: $after, orderBy: {field: CREATED_AT, direction: DESC}) {
+    databaseId nameWithOwner
+    pullRequests(states: [MERGED], first: $first, after: $after, orderBy: {field: %s, direction: DESC}) {
       totalCount
       pageInfo { hasNextPage endCursor }
-      nodes {
-        number title body url mergedAt updatedAt
+      nodes { number %s }
+    }
+  }
+}`
+	gitHubBodyFields = `
+        title body url mergedAt updatedAt
         headRefName baseRefName headRefOid baseRefOid
-        author { __typename login }
+        author { __typename login ... on User { databaseId } }
         milestone { title }
         mergeCommit { oid }
         commits(first: 1) { totalCount }
         labels(first: 100) { pageInfo { hasNextPage endCursor } nodes { name } }
-        closingIssuesReferences(first: 100) { nodes { number repository { nameWithOwner } } }
-      }
-    }
-  }
-}`
-	gitHubLabels = `query Labels($owner: String!, $name: String!, $number: Int!, $after: String) {
-  repository(owner: $owner, name: $name) {
-    pullRequest(number: $number) {
-      labels(first: 100, after: $after) { pageInfo { hasNextPage endCursor } nodes { name } }
-    }
-  }
+        closingIssuesReferences(first: 100) { nodes { number repository { nameWithOwner } } }`
+	gitHubReviewFields = `
+        reviews(first: 100) { pageInfo { hasNextPage endCursor } nodes { state author { __typename login } } }`
+
+	gitHubPullQuery = `query More($owner: String!, $name: String!, $number: Int!, $after: String) {
+  repository(owner: $owner, name: $name) { pullRequest(number: $number) { %s } }
 }`
 )
 
-var gitHubUpdates = strings.Replace(gitHubPulls, "CREATED_AT", "UPDATED_AT", 1)
+var (
+	gitHubMoreLabels  = fmt.Sprintf(gitHubPullQuery, `labels(first: 100, after: $after) { pageInfo { hasNextPage endCursor } nodes { name } }`)
+	gitHubMoreReviews = fmt.Sprintf(gitHubPullQuery, strings.Replace(gitHubReviewFields, "first: 100", "first: 100, after: $after", 1))
+)
+
+func gitHubQuery(want pageRequest) string {
+	order, fields := "CREATED_AT", ""
+	if want.byUpdate {
+		order = "UPDATED_AT"
+	}
+	if want.content != reviewersOnly {
+		fields += gitHubBodyFields
+	}
+	if want.content != bodiesOnly {
+		fields += gitHubReviewFields
+	}
+	return fmt.Sprintf(gitHubListQuery, order, fields)
+}
 
 type gitHub struct{ *client }
 
@@ -64,19 +81,22 @@ type gitHubVariables struct {
 type gitHubReply struct {
 	Data struct {
 		Repository struct {
+			DatabaseID    int64
 			NameWithOwner string
 			PullRequests  *connection[*gitHubPull]
 			PullRequest   *gitHubPull
 		}
 	}
-	Errors list[struct{ Type, Message string }]
+	Errors gitHubErrors
+	// Message is set by a refusal that never reached GraphQL.
+	Message string
 
 	now time.Time
 }
 
 // connection is GraphQL's paged list.
 type connection[T any] struct {
-	TotalCount int
+	TotalCount *int
 	PageInfo   struct {
 		HasNextPage bool
 		EndCursor   string
@@ -86,19 +106,36 @@ type connection[T any] struct {
 
 type named struct{ Name string }
 
+type gitHubActor struct {
+	Type       string `json:"__typename"`
+	Login      string
+	DatabaseID int64
+}
+
+// login restores the suffix that commits and web pages give an app, which only GraphQL drops.
+func (a gitHubActor) login() string {
+	if a.Type == "Bot" && !strings.HasSuffix(a.Login, "[bot]") {
+		return a.Login + "[bot]"
+	}
+	return a.Login
+}
+
+type gitHubReview struct {
+	State  string
+	Author gitHubActor
+}
+
 type gitHubPull struct {
 	Number                                           int
 	Title, Body, URL, MergedAt, UpdatedAt            string
 	HeadRefName, BaseRefName, HeadRefOid, BaseRefOid string
 
-	Author struct {
-		Type  string `json:"__typename"`
-		Login string
-	}
+	Author                  gitHubActor
 	Milestone               struct{ Title string }
 	MergeCommit             struct{ Oid string }
 	Commits                 struct{ TotalCount int }
 	Labels                  *connection[named]
+	Reviews                 *connection[gitHubReview]
 	ClosingIssuesReferences connection[struct {
 		Number     int
 		Repository struct{ NameWithOwner string }
@@ -124,10 +161,13 @@ func (g gitHub) ask(ctx context.Context, query string, variables gitHubVariables
 		return answer, err
 	}
 	answer.now = r.now()
+	if answer.Message != "" {
+		answer.Errors = append(answer.Errors, gitHubError{Message: answer.Message})
+	}
 	for _, e := range answer.Errors {
-		if strings.HasPrefix(e.Type, "RATE_LIMIT") {
+		if e.isRateLimit() || r.header.Get("Retry-After") != "" {
 			g.spent = 0
-			return answer, rateLimit{r.wait()}
+			return answer, rateLimit{r.wait(e.Message)}
 		}
 	}
 	if found := answer.Data.Repository; found.PullRequests != nil || found.PullRequest != nil {
@@ -136,67 +176,112 @@ func (g gitHub) ask(ctx context.Context, query string, variables gitHubVariables
 	if len(answer.Errors) == 0 {
 		return answer, fmt.Errorf("%s did not answer as a github API does; check the forge's kind and api in your config.yaml", g.api)
 	}
-	switch e := answer.Errors[0]; e.Type {
-	case "NOT_FOUND":
-		return answer, g.notFound()
-	case "FORBIDDEN", "INSUFFICIENT_SCOPES":
-		return answer, g.forbidden(e.Message)
-	case "INVALID_CURSOR_ARGUMENTS":
-		return answer, errStaleCursor
-	default:
-		// A query that ran out of time or resources comes back like this.
-		return answer, setback{fmt.Errorf("%s could not answer (%s)", g.api.Host, g.quote(e.Message))}
+	return answer, g.failure(answer.Errors[0])
+}
+
+// failure is the error for a reply that holds nothing of use.
+func (g gitHub) failure(e gitHubError) error {
+	switch {
+	case e.Type == "NOT_FOUND":
+		return g.notFound()
+	case e.isRefusal():
+		return g.forbidden(e.Message)
+	case e.Type == "INVALID_CURSOR_ARGUMENTS":
+		return errStaleCursor
 	}
+	// A query that ran out of time or resources comes back like this.
+	return setback{fmt.Errorf("%s could not answer (%s)", g.api.Host, g.quote(e.Message))}
 }
 
 func (g gitHub) page(ctx context.Context, want pageRequest) (page, error) {
-	query := gitHubPulls
-	if want.byUpdate {
-		query = gitHubUpdates
-	}
-	answer, err := g.ask(ctx, query, gitHubVariables{First: want.size, After: want.cursor})
+	answer, err := g.ask(ctx, gitHubQuery(want), gitHubVariables{First: want.size, After: want.cursor})
 	if err != nil {
 		return page{}, err
 	}
-	pulls := answer.Data.Repository.PullRequests
-	if pulls == nil || pulls.Nodes == nil && pulls.TotalCount > 0 || pulls.PageInfo.HasNextPage && pulls.PageInfo.EndCursor == "" {
+	repository, failures := answer.Data.Repository, answer.Errors.thatMatter()
+	pulls := repository.PullRequests
+	if !isWholePage(pulls) {
+		if len(failures) > 0 {
+			return page{}, g.failure(failures[0])
+		}
 		return page{}, setback{fmt.Errorf("%s sent part of a page", g.api.Host)}
 	}
-	p := page{total: pulls.TotalCount, now: answer.now}
+	p := page{repository: id(repository.DatabaseID), now: answer.now, tooWide: slices.ContainsFunc(failures, gitHubError.isTooWide)}
+	if pulls.TotalCount != nil {
+		p.total, p.counted = *pulls.TotalCount, true
+	}
 	if pulls.PageInfo.HasNextPage {
 		p.next = pulls.PageInfo.EndCursor
 	}
-	for _, node := range pulls.Nodes {
-		// GraphQL puts null in place of whatever it failed to resolve.
-		if node == nil || node.Labels == nil && len(answer.Errors) > 0 {
+	for i, node := range pulls.Nodes {
+		// GraphQL puts null in place of whatever it failed to resolve, be it a node or one field.
+		partial := failures.touch(i)
+		if node == nil || partial {
 			p.withheld++
 		}
 		if node == nil {
 			continue
 		}
-		e := node.entry(cmp.Or(answer.Data.Repository.NameWithOwner, g.Path))
-		if e.Labels, err = g.labels(ctx, node); err != nil {
+		e := node.entry(cmp.Or(repository.NameWithOwner, g.Path))
+		e.partial, e.detailed = partial, want.content != bodiesOnly && !partial
+		if err := g.addLabelsAndReviewers(ctx, node, &e); err != nil {
 			return page{}, err
 		}
 		p.entries = append(p.entries, e)
 	}
+	if len(failures) > 0 {
+		p.reason = failures[0].Message
+		// A token that lacks a permission fails on every pull request, and would on every page.
+		if len(p.entries) == 0 && failures[0].isRefusal() && (p.withheld > 1 || p.next == "") {
+			return page{}, g.failure(failures[0])
+		}
+	}
 	return p, nil
 }
 
-func (g gitHub) labels(ctx context.Context, pull *gitHubPull) (names []string, err error) {
-	labels := pull.Labels
-	for pages := 1; labels != nil; pages++ {
-		for _, label := range labels.Nodes {
-			names = append(names, label.Name)
+// isWholePage reports whether a page has its nodes, though they may be null, and leads on to the next.
+func isWholePage(pulls *connection[*gitHubPull]) bool {
+	if pulls == nil {
+		return false
+	}
+	isEmpty := pulls.TotalCount != nil && *pulls.TotalCount == 0
+	return (pulls.Nodes != nil || isEmpty) && (!pulls.PageInfo.HasNextPage || pulls.PageInfo.EndCursor != "")
+}
+
+func (g gitHub) addLabelsAndReviewers(ctx context.Context, node *gitHubPull, e *entry) error {
+	labels, err := readAll(ctx, g, node, gitHubMoreLabels, func(p *gitHubPull) *connection[named] { return p.Labels })
+	if err != nil {
+		return err
+	}
+	for _, label := range labels {
+		e.Labels = append(e.Labels, label.Name)
+	}
+	reviews, err := readAll(ctx, g, node, gitHubMoreReviews, func(p *gitHubPull) *connection[gitHubReview] { return p.Reviews })
+	for _, review := range reviews {
+		// A pending review is the token's owner's draft.
+		if review.State != "PENDING" {
+			e.Reviewers = append(e.Reviewers, review.Author.login())
 		}
-		if !labels.PageInfo.HasNextPage || pages*fullPage >= maxItems {
+	}
+	return err
+}
+
+// readAll returns the nodes of one of a pull request's connections. more is the query for its later pages.
+func readAll[T any](ctx context.Context, g gitHub, pull *gitHubPull, more string, of func(*gitHubPull) *connection[T]) (all []T, err error) {
+	for pages, current := 1, of(pull); current != nil; pages++ {
+		all = append(all, current.Nodes...)
+		if !current.PageInfo.HasNextPage || pages*fullPage >= maxItems {
 			break
 		}
-		variables := gitHubVariables{Number: pull.Number, After: labels.PageInfo.EndCursor}
+		variables := gitHubVariables{Number: pull.Number, After: current.PageInfo.EndCursor}
 		err = g.retry(ctx, func() error {
-			answer, err := g.ask(ctx, gitHubLabels, variables)
-			if labels = cmp.Or(answer.Data.Repository.PullRequest, new(gitHubPull)).Labels; err == nil && labels == nil {
-				err = setback{fmt.Errorf("%s left out the labels of #%d", g.api.Host, pull.Number)}
+			answer, err := g.ask(ctx, more, variables)
+			current = of(cmp.Or(answer.Data.Repository.PullRequest, new(gitHubPull)))
+			switch {
+			case err == nil && len(answer.Errors) > 0:
+				return g.failure(answer.Errors[0])
+			case err == nil && current == nil:
+				return setback{fmt.Errorf("%s left out part of #%d", g.api.Host, pull.Number)}
 			}
 			return err
 		})
@@ -204,18 +289,14 @@ func (g gitHub) labels(ctx context.Context, pull *gitHubPull) (names []string, e
 			return nil, err
 		}
 	}
-	return names, nil
+	return all, nil
 }
 
 func (n *gitHubPull) entry(project string) entry {
 	p := model.Pull{
-		Number: n.Number, Title: n.Title, Body: n.Body, Login: n.Author.Login, Milestone: n.Milestone.Title, URL: n.URL,
+		Number: n.Number, Title: n.Title, Body: n.Body, Login: n.Author.login(), Milestone: n.Milestone.Title, URL: n.URL,
 		Branch: n.HeadRefName, Into: n.BaseRefName, MergedAt: unix(n.MergedAt),
 		Commit: hash(n.MergeCommit.Oid), Head: hash(n.HeadRefOid), Base: hash(n.BaseRefOid), Commits: n.Commits.TotalCount,
-	}
-	// Only GraphQL drops the suffix that commits and web pages give an app.
-	if n.Author.Type == "Bot" && !strings.HasSuffix(p.Login, "[bot]") {
-		p.Login += "[bot]"
 	}
 	for _, issue := range n.ClosingIssuesReferences.Nodes {
 		where := issue.Repository.NameWithOwner
@@ -226,5 +307,5 @@ func (n *gitHubPull) entry(project string) entry {
 			p.Fixes = append(p.Fixes, where+"#"+strconv.Itoa(issue.Number))
 		}
 	}
-	return entry{p, true, unix(n.UpdatedAt)}
+	return entry{Pull: p, merged: true, updated: unix(n.UpdatedAt), account: id(n.Author.DatabaseID)}
 }

@@ -14,7 +14,7 @@ import (
 )
 
 func TestForgeStandInsWith30000PullRequests(t *testing.T) {
-	for _, kind := range []string{"github", "gitlab"} {
+	for _, kind := range allKinds {
 		t.Run(kind, func(t *testing.T) {
 			// One in seven is not merged.
 			s := newStandIn(t, kind, 35_000)
@@ -22,26 +22,48 @@ func TestForgeStandInsWith30000PullRequests(t *testing.T) {
 			for i := range s.pulls {
 				s.pulls[i].Body = body
 			}
+			s.widest, s.pulls[5].Login = 50, ""
+			if kind == "gitea" {
+				s.largest, s.migratedAt = giteaPage, s.pulls[1000].created
+				for i := range 1000 {
+					s.pulls[i].Reviewers = nil
+				}
+			}
 			u := newUser(t, s.Listener.Addr().String(), kind, secret)
 			u.git("init", "kite")
 			u.git("-C", "kite", "remote", "add", "origin", s.remote())
 			store, err := StoreFor(u.home+"/data/mergelog", s.remote())
 			check(t, err)
 
-			doom := make(chan struct{}, 1)
+			doom, turn := make(chan struct{}, 1), 0
 			s.trouble = func(n int, w http.ResponseWriter, r *http.Request) bool {
+				// Gitea takes a request for each pull request's commits and reviews, which get their share of trouble.
+				isPage := kind != "gitea" || r.URL.Query().Has("state")
+				if !isPage && n%200 != 0 {
+					return false
+				}
+				turn++
+				reset := fmt.Sprint(time.Now().Unix() + 1)
 				switch {
-				case n%53 == 0:
+				case turn%53 == 0 && turn < 1000:
 					s.merge()
-					s.edit(35_000-n, func(e *entry) { e.Body = "Edited during the sync" })
-					doom <- struct{}{}
-				case n%41 == 0:
+					s.edit(35_000-turn, func(e *entry) { e.Body = "Edited during the sync" })
+					select {
+					case doom <- struct{}{}:
+					default:
+					}
+				case turn == 200:
+					s.remove(34_900)
+				case turn%141 == 0:
 					return answer(502, "<html>")(n, w, r)
-				case n%97 == 0 && kind == "github":
-					reset := fmt.Sprint(time.Now().Unix() + 1)
-					return answer(200, `{"errors":[{"type":"RATE_LIMITED"}]}`, "X-RateLimit-Remaining", "0", "X-RateLimit-Reset", reset)(n, w, r)
-				case n%89 == 0:
+				case turn%197 == 0 && kind == "github":
+					return answer(200, `{"errors":[{"type":"RATE_LIMITED"}]}`, "X-RateLimit-Remaining", "2", "X-RateLimit-Reset", reset)(n, w, r)
+				case turn%199 == 0 && kind == "github":
+					return answer(200, `{"errors":[{"message":"A secondary rate limit"}]}`, "Retry-After", "1")(n, w, r)
+				case turn%189 == 0:
 					return answer(429, "", "Retry-After", "1")(n, w, r)
+				case turn%31 == 0:
+					s.failNext = true
 				}
 				return false
 			}
@@ -79,7 +101,7 @@ func TestForgeStandInsWith30000PullRequests(t *testing.T) {
 			u.output(u.mergelog("--sync"))
 			again := s.served() - before
 			t.Logf("%d stored in %d requests, through %d kills, in at most %d MB; the next sync made %d", stored, before, kills, peak, again)
-			if stored < 30_000 || kills < 5 || peak >= 150 || peak == 0 && runtime.GOOS == "linux" || again > 3 || !strings.Contains(said.String(), "waiting 1 s for the rate limit") {
+			if stored < 30_000 || kills < 5 || peak >= 150 || peak == 0 && runtime.GOOS == "linux" || again > idleRequests || !strings.Contains(said.String(), "waiting 1 s for the rate limit") {
 				t.Errorf("that is out of bounds; it said:\n%s", &said)
 			}
 		})

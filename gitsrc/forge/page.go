@@ -8,6 +8,7 @@ import (
 	"errors"
 	"net/url"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -25,11 +26,32 @@ type counter interface {
 	count(context.Context, []*model.Pull) error
 }
 
+// detailer is a lister that gives reviewers, and what else its pages lack, for the pull requests that are
+// named to it. Any other lister gives reviewers in its pages, where the request asks for them.
+type detailer interface {
+	// batch is how many pull requests details takes at once.
+	batch() int
+	details(context.Context, []*entry) error
+}
+
+// totaller is a lister whose pages may leave out the length of the list.
+type totaller interface {
+	total(context.Context) (n int, known bool, err error)
+}
+
+// content is what a page is to hold. A detailer's pages never hold reviewers.
+type content int
+
+const (
+	bodiesAndReviewers content = iota
+	bodiesOnly
+	reviewersOnly
+)
+
 type pageRequest struct {
 	// byUpdate orders by the last change rather than by creation.
 	byUpdate bool
-	// since lets the forge leave out what has not changed from that Unix time on.
-	since int64
+	content  content
 	// cursor is empty for the first page.
 	cursor string
 	size   int
@@ -39,22 +61,47 @@ type pageRequest struct {
 
 type page struct {
 	entries []entry
+	// repository is the forge's id for it, which a rename keeps. It may be empty.
+	repository string
 	// next is empty on the last page.
 	next string
-	// total is 0 where the forge does not say.
-	total int
+	// total is the length of the whole list, if counted is true.
+	total   int
+	counted bool
 	// largest is the size at which the server caps a numbered page.
 	largest int
-	// withheld counts the entries that the forge failed to give.
+	// withheld counts the entries that the forge failed to give, in whole or in part, and reason is its own word on why.
 	withheld int
-	now      time.Time
+	reason   string
+	// tooWide is true where a smaller page would have less withheld.
+	tooWide bool
+	now     time.Time
 }
 
 // entry is a listed pull request.
 type entry struct {
 	model.Pull
-	merged  bool
-	updated int64
+	merged bool
+	// created and updated are Unix times. Only Gitea's entries need created.
+	created, updated int64
+	// account is the forge's id for the author, and repository for the repository. Either may be empty.
+	account, repository string
+	// detailed is true where the reviewers have been read.
+	detailed bool
+	// partial is true where an empty field may be one that the forge failed to give.
+	partial bool
+	// imported is true where the listed author may only be the account that migrated the repository.
+	imported bool
+	// rebased is true where Commit may be from before a rebase that the forge made as it merged.
+	rebased bool
+}
+
+// id is empty for 0, which is how a missing id is decoded.
+func id(n int64) string {
+	if n <= 0 {
+		return ""
+	}
+	return strconv.FormatInt(n, 10)
 }
 
 // Limits in bytes. The body's is that of a commit message.
@@ -75,15 +122,19 @@ func tidy(p model.Pull) model.Pull {
 	oneLine := func(s string) string {
 		return strings.TrimSpace(strings.ReplaceAll(lineEnds.Replace(text.Cut(s, maxName)), "\n", " "))
 	}
-	for _, s := range []*string{&p.Title, &p.Login, &p.Milestone, &p.Branch, &p.Into} {
+	for _, s := range []*string{&p.Title, &p.Login, &p.Milestone, &p.Branch, &p.Into, &p.HeadSubject} {
 		*s = oneLine(*s)
 	}
-	for _, names := range []*[]string{&p.Labels, &p.Fixes} {
+	for _, names := range []*[]string{&p.Labels, &p.Fixes, &p.Reviewers} {
 		for i, name := range *names {
 			(*names)[i] = oneLine(name)
 		}
 		*names = slices.DeleteFunc(*names, func(name string) bool { return name == "" })
 	}
+	// A forge files an author's replies as reviews too.
+	p.Reviewers = slices.DeleteFunc(p.Reviewers, func(login string) bool { return strings.EqualFold(login, p.Login) })
+	slices.Sort(p.Reviewers)
+	p.Reviewers = slices.Compact(p.Reviewers)
 	if u, err := url.Parse(p.URL); err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.User != nil ||
 		len(p.URL) > maxName || strings.ContainsAny(p.URL, " <>\"") || strings.ContainsFunc(p.URL, text.Unsafe) {
 		p.URL = ""

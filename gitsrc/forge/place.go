@@ -1,7 +1,7 @@
 package forge
 
 import (
-	"reflect"
+	"encoding/json"
 	"slices"
 	"time"
 )
@@ -22,8 +22,41 @@ const (
 
 // place is where the sync stands. It is stored in one transaction with each page.
 type place struct {
-	Kind  string `json:"kind"`
-	Stage stage  `json:"stage"`
+	Kind string `json:"kind"`
+	// Repository is the forge's id for it.
+	Repository string `json:"repository,omitempty"`
+	pass
+	// Mark is a Unix time: changes up to it are stored, once the backfill is over.
+	Mark int64 `json:"mark"`
+	// Gaps are the cursors of backfill pages that the forge gave only in part. Withheld says that of the last catch-up.
+	Gaps     []string `json:"gaps,omitempty"`
+	Withheld bool     `json:"withheld,omitempty"`
+
+	// Lap names the latest reading of the whole list. It is 0 in a store whose writer kept no sightings.
+	Lap int64 `json:"lap,omitempty"`
+	// Reread is true unless the lap is the store's first.
+	Reread bool `json:"reread,omitempty"`
+	// Prune is true until what the lap did not meet has been removed.
+	Prune bool `json:"prune,omitempty"`
+	// Doubt is true where a page has shown a change that can have touched any record, such as a label's new name.
+	Doubt bool `json:"doubt,omitempty"`
+	// Renames are those of accounts, still to be made in the other records.
+	Renames []rename `json:"renames,omitempty"`
+	// Unlisted is by how much the forge's count is known to exceed its list. Suspected is the excess that began the lap.
+	Unlisted  int `json:"unlisted,omitempty"`
+	Suspected int `json:"suspected,omitempty"`
+
+	// Recheck is the cursor of the next older page to read again, and Rechecked the Unix time of the last.
+	Recheck   string `json:"recheck,omitempty"`
+	Rechecked int64  `json:"rechecked,omitempty"`
+	// DetailsDue is true while some records lack their reviewers. Reviews is the cursor of a forge that lists those.
+	DetailsDue bool   `json:"details_due,omitempty"`
+	Reviews    string `json:"reviews,omitempty"`
+}
+
+// pass is how far the current stage has come.
+type pass struct {
+	Stage stage `json:"stage"`
 	// Cursor is the stage's next page, with the pull requests before it and in all.
 	Cursor string `json:"cursor,omitempty"`
 	Done   int    `json:"done,omitempty"`
@@ -32,55 +65,72 @@ type place struct {
 	Largest int `json:"largest,omitempty"`
 	// Highest is the newest pull request's number.
 	Highest int `json:"highest,omitempty"`
-	// Mark is a Unix time: changes up to it are stored, once the backfill is over.
-	// NextMark replaces it when the catch-up under way ends.
-	Mark     int64 `json:"mark"`
+	// NextMark replaces the mark when the catch-up ends.
 	NextMark int64 `json:"next_mark,omitempty"`
-	// Gaps are the cursors of backfill pages that the forge gave only in part.
-	Gaps []string `json:"gaps,omitempty"`
 }
 
-func (at place) equals(other place) bool {
-	sameGaps := slices.Equal(at.Gaps, other.Gaps)
-	at.Gaps, other.Gaps = nil, nil
-	return sameGaps && reflect.DeepEqual(at, other)
+// encode gives the stored form, by which places are also compared.
+func (at place) encode() []byte {
+	// Strings and numbers always marshal.
+	value, _ := json.Marshal(at)
+	return value
+}
+
+// newLap returns the place from which the whole list is read, with every record kept meanwhile.
+func (at place) newLap(kind string) place {
+	next := place{Kind: kind, Lap: time.Now().UnixNano(), Reread: at.Kind != "", Prune: true, Renames: at.Renames, DetailsDue: at.DetailsDue}
+	if at.Kind == kind {
+		next.Repository, next.Unlisted = at.Repository, at.Unlisted
+	}
+	return next
+}
+
+// hasHoles reports whether the forge has failed to give something that it listed.
+func (at place) hasHoles() bool { return len(at.Gaps) > 0 || at.Withheld }
+
+// isUnfinished reports whether pull requests are known to be missing or out of date.
+func (at place) isUnfinished() bool {
+	midway := at.Stage != catchUp || at.Cursor != ""
+	return at.Kind != "" && (midway || at.hasHoles() || at.Prune || at.Doubt || len(at.Renames) > 0)
 }
 
 func (at place) request() pageRequest {
 	want := pageRequest{byUpdate: at.Stage != backfill, cursor: at.Cursor, total: at.Total, largest: at.Largest}
-	if at.Stage == catchUp {
-		want.since = at.Mark - slack
+	if at.Stage == backfill && !at.Reread {
+		want.content = bodiesOnly
 	}
 	return want
 }
 
 // after returns the place that follows a page, which has changed the store or not.
 func (at place) after(p page, changed bool) place {
-	if at.Stage == begin {
-		if p.next == "" && p.withheld == 0 {
-			return place{Kind: at.Kind, Stage: catchUp, Mark: p.latest()}
-		}
-		return place{Kind: at.Kind, Stage: backfill, Mark: p.latest(), Total: p.total}
-	}
 	over := p.next == ""
-	if at.Stage == backfill {
+	switch at.Stage {
+	case begin:
+		at.Mark, at.pass = p.latest(), pass{Stage: backfill, Total: p.total}
+		if over && p.withheld == 0 {
+			at.pass = pass{Stage: catchUp}
+		}
+		return at
+	case backfill:
 		if p.withheld > 0 && !slices.Contains(at.Gaps, at.Cursor) {
 			at.Gaps = append(slices.Clip(at.Gaps), at.Cursor)
 		}
 		for _, e := range p.entries {
 			at.Highest = max(at.Highest, e.Number)
 		}
-	} else {
+	default:
 		if at.Cursor == "" {
-			at.NextMark = max(at.Mark, p.latest())
+			at.NextMark, at.Withheld = max(at.Mark, p.latest()), false
 		}
 		if p.withheld > 0 {
-			at.NextMark = at.Mark
+			at.NextMark, at.Withheld = at.Mark, true
 		}
 		over = over || p.reaches(at.Mark, changed)
 	}
 	if over {
-		return place{Kind: at.Kind, Stage: catchUp, Mark: max(at.Mark, at.NextMark), Gaps: at.Gaps}
+		at.Mark, at.pass = max(at.Mark, at.NextMark), pass{Stage: catchUp}
+		return at
 	}
 	at.Cursor, at.Done, at.Total, at.Largest = p.next, at.Done+len(p.entries), p.total, p.largest
 	return at

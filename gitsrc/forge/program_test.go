@@ -60,7 +60,7 @@ func (u *user) mergelog(args ...string) *exec.Cmd {
 
 func need(t *testing.T, variable string) string {
 	if os.Getenv(variable) == "" {
-		t.Fatalf("set %s; see docs/sync.md", variable)
+		t.Fatalf("set %s; see docs/dev/sync.md", variable)
 	}
 	return os.Getenv(variable)
 }

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"context"
 	"fmt"
 	"time"
 
@@ -16,6 +17,10 @@ type Progress struct {
 	// Wait is how long the sync now pauses: for a rate limit, or else before a retry.
 	Wait        time.Duration
 	RateLimited bool
+	// Reviewers is true once the bodies are stored, and Done and Total count those whose reviewers are due.
+	Reviewers bool
+
+	advice string
 }
 
 // Fraction is between 0 and 1.
@@ -28,9 +33,12 @@ func (p Progress) String() string {
 	} else if p.Done > 0 {
 		s += " in " + text.Count(p.Done, "pull request")
 	}
+	if p.Reviewers {
+		s = "reviewers of " + s
+	}
 	switch {
 	case p.RateLimited:
-		return "waiting " + span(p.Wait) + " for the rate limit; " + s
+		return "waiting " + span(p.Wait) + " for the rate limit" + p.advice + "; " + s
 	case p.Wait > 0:
 		return "trying again in " + span(p.Wait) + "; " + s
 	case p.Left > 0:
@@ -57,4 +65,36 @@ func (m *meter) left(done, total int) time.Duration {
 		return 0
 	}
 	return m.spent / time.Duration(m.read) * time.Duration(max(0, total-done))
+}
+
+func (s *syncer) measure(at place, p page, took time.Duration) {
+	progress := Progress{Done: at.Done}
+	if at.Stage == backfill {
+		progress.Total = at.estimate(p)
+		s.meter.read += len(p.entries)
+		s.meter.spent += took
+		progress.Left = s.meter.left(progress.Done, progress.Total)
+	}
+	s.report(progress)
+}
+
+func (s *syncer) report(p Progress) {
+	s.shown = p
+	if s.Progress != nil {
+		s.Progress(p)
+	}
+}
+
+func (s *syncer) pause(ctx context.Context, d time.Duration, rateLimited bool) error {
+	working, waiting := s.shown, s.shown
+	waiting.Left, waiting.Wait, waiting.RateLimited, waiting.advice = 0, d, rateLimited, s.client.limitAdvice()
+	s.report(waiting)
+	started := time.Now()
+	err := s.sleep(ctx, d)
+	if rateLimited {
+		// One long wait says nothing about the speed of the pages to come.
+		s.meter.spent -= time.Since(started)
+	}
+	s.report(working)
+	return err
 }

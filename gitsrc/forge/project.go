@@ -10,6 +10,7 @@ import (
 
 	"mergelog/model/config"
 	"mergelog/model/remote"
+	"mergelog/model/text"
 )
 
 // ErrNoRemote means that the repository has no remote on a server.
@@ -21,9 +22,10 @@ type Project struct {
 	Host, Path string
 
 	// site is the host of the web pages, which has no ssh port.
-	site string
-	kind *kind
-	api  *url.URL
+	site   string
+	kind   *kind
+	api    *url.URL
+	tokens tokenRule
 }
 
 func (p Project) String() string { return p.Host + "/" + p.Path }
@@ -33,14 +35,21 @@ type kind struct {
 	name, apiPath string
 	// scheme comes before the token in the Authorization header.
 	scheme string
-	open   func(*client) lister
+	// tokenVariable holds the token of one host, which hostVariable may name.
+	tokenVariable, hostVariable string
+	// firstPage is the size that a sync starts with. GitHub often refuses 100 as too wide.
+	firstPage int
+	open      func(*client) lister
 }
 
 var kinds = map[string]*kind{
-	"github": {"github", "/api", "Bearer", newGitHub},
-	"gitlab": {"gitlab", "/api/v4", "Bearer", newGitLab},
-	"gitea":  {"gitea", "/api/v1", "token", newGitea},
+	"github": {"github", "/api", "Bearer", "GH_ENTERPRISE_TOKEN", "GH_HOST", fullPage / 2, newGitHub},
+	"gitlab": {"gitlab", "/api/v4", "Bearer", "GITLAB_TOKEN", "GITLAB_HOST", fullPage, newGitLab},
+	"gitea":  {"gitea", "/api/v1", "token", "GITEA_TOKEN", "GITEA_INSTANCE_URL", fullPage, newGitea},
 }
+
+// gitHubCloud matches the hosts that GitHub itself runs. Each has its API at api.HOST.
+var gitHubCloud = text.Pattern(`^(github\.com|[a-z0-9-]+\.ghe\.com)$`)
 
 var known = []config.Forge{{Host: "github.com", Kind: "github"}, {Host: "gitlab.com", Kind: "gitlab"}, {Host: "codeberg.org", Kind: "gitea"}}
 
@@ -52,11 +61,20 @@ func Locate(remoteURL string, named []config.Forge) (Project, error) {
 	}
 	// An ssh port belongs to the same server as the bare name; another web port may not.
 	_, site, _ := strings.Cut(address.Site(), "://")
+	forges := slices.Concat(named, known)
+	if gitHubCloud().MatchString(site) {
+		forges = append(forges, config.Forge{Host: site, Kind: "github"})
+	}
 	for _, host := range []string{address.Host(), site} {
-		for _, forge := range slices.Concat(named, known) {
-			if forge.Host == host {
-				return newProject(address, site, forge)
+		for _, forge := range forges {
+			if forge.Host != host {
+				continue
 			}
+			p, err := newProject(address, site, forge)
+			if err == nil {
+				p.tokens = p.tokenRule(forge, named)
+			}
+			return p, err
 		}
 	}
 	return Project{}, fmt.Errorf("%s is not a known forge; name it in your own config.yaml, as `forges: {%q: {kind: gitlab}}` (or github, or gitea)", address.Host(), address.Host())
@@ -80,8 +98,9 @@ func newProject(address remote.Address, site string, forge config.Forge) (Projec
 			usual += "/" + escapePath(strings.Join(folder, "/"))
 		}
 	}
-	if usual += p.kind.apiPath; forge.Host == "github.com" {
-		usual = "https://api.github.com"
+	usual += p.kind.apiPath
+	if forge.Kind == "github" && gitHubCloud().MatchString(forge.Host) {
+		usual = "https://api." + forge.Host
 	}
 	var err error
 	if p.api, err = url.Parse(cmp.Or(forge.API, usual)); err != nil {

@@ -21,6 +21,8 @@ var settings = []config.Forge{
 func TestLocate(t *testing.T) {
 	for remote, want := range map[string]string{
 		"git@github.com:acme/kite.git":                "acme/kite at https://api.github.com",
+		"acme@acme.ghe.com:acme/kite.git":             "acme/kite at https://api.acme.ghe.com",
+		"https://acme.ghe.com.example.net/acme/kite":  "acme.ghe.com.example.net is not a known forge",
 		"ssh://git@ssh.github.com:443/acme/kite":      "acme/kite at https://api.github.com",
 		"https://wren:hush@GitLab.com:443/a/b/c.git/": "a/b/c at https://gitlab.com/api/v4",
 		"http://codeberg.org/acme/kite":               "acme/kite at https://codeberg.org/api/v1",
@@ -48,35 +50,52 @@ func TestLocate(t *testing.T) {
 	}
 }
 
-func TestEachForgeGetsOnlyItsOwnToken(t *testing.T) {
+func TestATokenGoesToOneHost(t *testing.T) {
 	bin := t.TempDir()
 	t.Setenv("PATH", bin)
-	variables := []string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN"}
-	for _, variable := range variables {
+	// Like the real one, this gh answers with a token from the environment before its own.
+	script := "#!/bin/sh\n[ $4 = logged-in.example ] && own=from-gh\necho \"${GH_ENTERPRISE_TOKEN:-${GITHUB_ENTERPRISE_TOKEN:-$own}}\"\n"
+	check(t, os.WriteFile(filepath.Join(bin, "gh"), []byte(script), 0o700))
+	for _, variable := range []string{"GH_TOKEN", "GITHUB_TOKEN", "GH_ENTERPRISE_TOKEN", "GITHUB_ENTERPRISE_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN", "WORK"} {
 		t.Setenv(variable, "from-"+variable+"\r\n")
 	}
-	check := func(host, want string) {
-		t.Helper()
-		p, _ := Locate("ssh://"+host+"/acme/kite", settings)
-		got, err := p.findToken(t.Context())
-		if err == nil && got.secret != want || err != nil && (want == "" || !strings.Contains(err.Error(), want)) {
-			t.Errorf("%s: got %q, %v; want %s", host, got.secret, err, want)
-		}
+	const twoLabs, twoHubs = "a.example: {kind: gitlab}, b.example: {kind: gitlab}", "a.example: {kind: github}, logged-in.example: {kind: github}"
+	for _, c := range []struct{ host, forges, env, want string }{
+		{"github.com", "", "", "from-GH_TOKEN"},
+		{"github.com", "", "GH_TOKEN=", "from-GITHUB_TOKEN"},
+		{"acme.ghe.com", "", "", "from-GH_TOKEN"},
+		{"gitlab.com", "", "", "from-GITLAB_TOKEN"},
+		{"codeberg.org", twoLabs, "", "from-GITEA_TOKEN"},
+		{"codeberg.org", "", "GITEA_INSTANCE_URL=https://a.example/", ""},
+		{"codeberg.org", "", "GITEA_TOKEN=two\nlines", "error: copy it again"},
+		{"a.example", "a.example: {kind: gitlab}", "", "from-GITLAB_TOKEN"},
+		{"gitlab.com", "a.example: {kind: gitlab}", "", ""},
+		{"gitlab.com", "a.example: {kind: gitlab}", "GITLAB_HOST=gitlab.com", "from-GITLAB_TOKEN"},
+		{"a.example", twoLabs, "", ""},
+		{"a.example", twoLabs, "GITLAB_HOST=https://A.example:443/lab/", "from-GITLAB_TOKEN"},
+		{"a.example", twoLabs, "GITLAB_HOST=a.example:8443", ""},
+		{"b.example", twoLabs, "GITLAB_HOST=a.example", ""},
+		{"a.example", "a.example: {kind: gitlab, token_env: WORK}", "GITLAB_HOST=a.example", "from-WORK"},
+		{"a.example", "a.example: {kind: gitlab, token_env: WORK}", "WORK=", ""},
+		{"logged-in.example", "logged-in.example: {kind: github, token_env: WORK}", "WORK=", "error: set WORK"},
+		{"a.example", "a.example: {kind: github}", "", "from-GH_ENTERPRISE_TOKEN"},
+		{"a.example", twoHubs, "", "error: token_env"},
+		{"a.example", twoHubs, "GH_HOST=a.example", "from-GH_ENTERPRISE_TOKEN"},
+		{"logged-in.example", twoHubs, "GH_HOST=a.example", "from-gh"},
+	} {
+		t.Run(c.host, func(t *testing.T) {
+			if name, value, ok := strings.Cut(c.env, "="); ok {
+				t.Setenv(name, value)
+			}
+			named, err := config.ParseSettings("config.yaml", []byte("forges: {"+c.forges+"}"))
+			check(t, err)
+			p, err := Locate("ssh://"+c.host+"/acme/kite", named.Forges)
+			check(t, err)
+			got, err := p.findToken(t.Context())
+			words, fails := strings.CutPrefix(c.want, "error: ")
+			if fails && !strings.Contains(fmt.Sprint(err), words) || !fails && (err != nil || got.secret != c.want) {
+				t.Errorf("%+v: got %q, %v", c, got.secret, err)
+			}
+		})
 	}
-	check("github.com", "from-GH_TOKEN")
-	check("hub.example.com:2222", "from-GH_ENTERPRISE_TOKEN")
-	check("gitlab.com", "from-GITLAB_TOKEN")
-	check("codeberg.org", "from-GITEA_TOKEN")
-	t.Setenv("GH_TOKEN", "")
-	t.Setenv("GH_ENTERPRISE_TOKEN", "")
-	t.Setenv("GITLAB_TOKEN", "")
-	t.Setenv("GITEA_TOKEN", "two\nlines")
-	check("github.com", "from-GITHUB_TOKEN")
-	check("hub.example.com:2222", "set GH_ENTERPRISE_TOKEN, or run `gh auth login")
-	check("gitlab.com", "")
-	check("codeberg.org", "copy it again")
-	if err := os.WriteFile(filepath.Join(bin, "gh"), []byte("#!/bin/sh\necho \"$1,$2,$3,$4\"\n"), 0o700); err != nil {
-		t.Fatal(err)
-	}
-	check("hub.example.com:2222", "auth,token,--hostname,hub.example.com")
 }

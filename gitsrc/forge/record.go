@@ -27,6 +27,10 @@ type record struct {
 	Base      string   `json:"base,omitempty"`
 	Commits   int      `json:"commits,omitempty"`
 	MergedAt  int64    `json:"merged_at,omitempty"`
+
+	Reviewers    []string `json:"reviewers,omitempty"`
+	HeadSubject  string   `json:"head_subject,omitempty"`
+	HeadAuthored int64    `json:"head_authored,omitempty"`
 }
 
 func key(number int) []byte { return binary.BigEndian.AppendUint32(nil, uint32(number)) }
@@ -42,6 +46,7 @@ func encodePull(p model.Pull) []byte {
 	value, _ := json.Marshal(record{
 		p.Number, p.Title, p.Login, p.Milestone, p.URL, p.Branch, p.Into, p.Labels, p.Fixes,
 		digits(p.Commit), digits(p.Head), digits(p.Base), p.Commits, p.MergedAt,
+		p.Reviewers, p.HeadSubject, p.HeadAuthored,
 	})
 	value = append(append(value, '\n'), p.Body...)
 	return binary.BigEndian.AppendUint32(value, crc32.ChecksumIEEE(value))
@@ -61,5 +66,6 @@ func decodePull(value []byte) (model.Pull, error) {
 		Number: r.Number, Title: r.Title, Body: string(body), Login: r.Login, Milestone: r.Milestone, URL: r.URL,
 		Branch: r.Branch, Into: r.Into, Labels: r.Labels, Fixes: r.Fixes,
 		Commit: hash(r.Commit), Head: hash(r.Head), Base: hash(r.Base), Commits: r.Commits, MergedAt: r.MergedAt,
+		Reviewers: r.Reviewers, HeadSubject: r.HeadSubject, HeadAuthored: r.HeadAuthored,
 	}, nil
 }

@@ -20,11 +20,11 @@ type numbered struct {
 	largest int
 }
 
-// listed is an item of such a list.
-type listed interface{ entry() entry }
+// listItem is an item of such a list.
+type listItem interface{ entry() entry }
 
 // readNumbered reads the page that the request's cursor names, or else the first page of the query.
-func readNumbered[T listed](ctx context.Context, n *numbered, query url.Values, want pageRequest) (page, error) {
+func readNumbered[T listItem](ctx context.Context, n *numbered, query url.Values, want pageRequest) (page, error) {
 	n.largest = cmp.Or(want.largest, n.largest)
 	query.Set(n.sizeName, strconv.Itoa(n.largest))
 	saved, _ := url.ParseQuery(want.cursor)
@@ -40,10 +40,11 @@ func readNumbered[T listed](ctx context.Context, n *numbered, query url.Values, 
 	if err != nil {
 		return page{}, err
 	}
-	p := page{now: r.now(), total: number(r.header.Get(n.totalHeader))}
+	total := r.header.Get(n.totalHeader)
+	p := page{now: r.now(), total: number(total), counted: total == "0" || number(total) > 0}
 	for _, item := range items {
 		if e := item.entry(); e.Number > 0 {
-			p.entries = append(p.entries, e)
+			p.entries, p.repository = append(p.entries, e), cmp.Or(p.repository, e.repository)
 		} else {
 			p.withheld++
 		}

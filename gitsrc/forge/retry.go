@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"net/http"
 	"strconv"
+	"strings"
 	"time"
 )
 
@@ -17,6 +18,8 @@ const (
 	// Every forge's rate limit is over within an hour.
 	maxWait  = 65 * time.Minute
 	maxWaits = 10
+	// dearestPage is more points than any one request costs at GitHub.
+	dearestPage = 10
 )
 
 // setback is a failure that may pass, or that a smaller page may avoid.
@@ -37,7 +40,7 @@ func (c *client) retry(ctx context.Context, try func() error) error {
 			return ctx.Err()
 		case errors.As(err, &limit):
 			if waits++; waits > maxWaits || limit.wait > maxWait {
-				return fmt.Errorf("%s keeps to its rate limit, and asks for a wait of %s; %s", c.Host, span(limit.wait), goOnLater)
+				return fmt.Errorf("%s keeps to its rate limit, and asks for a wait of %s%s; %s", c.Host, span(limit.wait), c.limitAdvice(), goOnLater)
 			}
 			err = c.pause(ctx, limit.wait, true)
 		case errors.As(err, new(setback)):
@@ -53,6 +56,25 @@ func (c *client) retry(ctx context.Context, try func() error) error {
 			return err
 		}
 	}
+}
+
+// limitAdvice is empty, or a remark for one who waits without a token: forges allow far more with one.
+func (c *client) limitAdvice() string {
+	if c.token.secret != "" {
+		return ""
+	}
+	return " (for a higher limit, " + c.tokens.advice() + ")"
+}
+
+// speaksOfRateLimit reads a refusal's words, which may be all that marks a limit.
+func speaksOfRateLimit(message string) bool {
+	return strings.Contains(strings.ToLower(message), "rate limit") || isSecondaryLimit(message)
+}
+
+// isSecondaryLimit is true of GitHub's limits on bursts, which it once called abuse detection.
+func isSecondaryLimit(message string) bool {
+	message = strings.ToLower(message)
+	return strings.Contains(message, "secondary rate") || strings.Contains(message, "abuse")
 }
 
 const goOnLater = "what was read is kept, so run --sync again later"
@@ -86,7 +108,7 @@ func (r reply) reset() time.Duration {
 }
 
 // wait is how long a refusal asks for. GitHub documents a minute where it does not say.
-func (r reply) wait() time.Duration {
+func (r reply) wait(message string) time.Duration {
 	after := r.header.Get("Retry-After")
 	if seconds, err := strconv.ParseUint(after, 10, 32); err == nil {
 		return max(time.Second, time.Duration(seconds)*time.Second)
@@ -94,8 +116,10 @@ func (r reply) wait() time.Duration {
 	if t, err := http.ParseTime(after); err == nil {
 		return max(time.Second, t.Sub(r.now()))
 	}
-	// Every reply has a reset, but it ends only a limit that has run out.
-	if r.isSpent() || r.limitHeader("Remaining") == "" {
+	// Every reply has a reset, but it ends only a limit that has run out. That
+	// can be with points left, since a page costs several.
+	ranOut := number(r.limitHeader("Remaining")) < dearestPage && !isSecondaryLimit(message)
+	if r.isSpent() || ranOut {
 		return cmp.Or(r.reset(), time.Minute)
 	}
 	return time.Minute

@@ -16,11 +16,15 @@ func TestForgeQueriesFitGitHubsSchema(t *testing.T) {
 	check(t, err)
 	schema, err := gqlparser.LoadSchema(&ast.Source{Input: string(published)})
 	check(t, err)
-	for _, query := range []string{gitHubPulls, gitHubUpdates, gitHubLabels} {
+	queries := []string{gitHubMoreLabels, gitHubMoreReviews}
+	for _, want := range []pageRequest{{}, {byUpdate: true}, {content: bodiesOnly}, {content: reviewersOnly}} {
+		queries = append(queries, gitHubQuery(want))
+	}
+	for _, query := range queries {
 		if _, errs := gqlparser.LoadQueryWithRules(schema, query, nil); errs != nil {
 			t.Errorf("%v in:\n%s", errs, query)
 		}
-		if _, errs := gqlparser.LoadQueryWithRules(schema, strings.Replace(query, "{ name }", "{ nom }", 1), nil); errs == nil {
+		if _, errs := gqlparser.LoadQueryWithRules(schema, strings.Replace(query, "endCursor", "lastCursor", 1), nil); errs == nil {
 			t.Errorf("a misspelt field passes in:\n%s", query)
 		}
 	}

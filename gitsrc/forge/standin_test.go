@@ -30,6 +30,9 @@ func init() {
 	for _, variable := range []string{"GH_ENTERPRISE_TOKEN", "GITLAB_TOKEN", "GITEA_TOKEN"} {
 		_ = os.Setenv(variable, secret)
 	}
+	for _, kind := range kinds {
+		_ = os.Unsetenv(kind.hostVariable)
+	}
 }
 
 var allKinds = []string{"github", "gitlab", "gitea"}
@@ -50,12 +53,26 @@ type standIn struct {
 	largest, heaviest int
 	// withhold is a number that GitHub fails to resolve.
 	withhold int
+	// nullField is a number whose merge commit GitHub nulls with an error, and widest the page size over which it nulls everything.
+	nullField, widest int
+	// failNext does the same as nullField to the next node, once.
+	failNext bool
+	// id is the repository's, and name is what follows "acme/".
+	id   int
+	name string
+	// migratedAt is the Unix time before which Gitea lists everything under the account "mover".
+	migratedAt int64
+	// hidden is by how much the count exceeds the list.
+	hidden int
+	// reviewsAsked counts the requests for reviewers, and all has a sync read everything.
+	reviewsAsked int
+	all          bool
 }
 
 type object = map[string]any
 
 func newStandIn(tb testing.TB, kind string, pulls int) *standIn {
-	s := &standIn{kind: kind, clock: 1_500_000_000, largest: 100, heaviest: 100}
+	s := &standIn{kind: kind, clock: 1_500_000_000, largest: 100, heaviest: 100, widest: 100, id: 7, name: "kite"}
 	if kind == "gitea" {
 		s.largest = 30
 	}
@@ -75,6 +92,9 @@ func (s *standIn) merge() {
 		URL: fmt.Sprint("https://forge.example/acme/kite/", n), Branch: "reel", Into: "main", Labels: []string{"bug", "area/reel"},
 		Commit: sha1.Sum(fmt.Append(nil, "merge", n)), Head: sha1.Sum(fmt.Append(nil, "head", n)), MergedAt: s.clock,
 	}
+	if n%3 != 0 {
+		p.Reviewers = []string{"ona", "pim"}[:n%3]
+	}
 	switch s.kind {
 	case "github":
 		p.Base, p.Commits, p.Fixes = sha1.Sum(nil), 3, []string{"#1", "acme/string#2"}
@@ -85,7 +105,7 @@ func (s *standIn) merge() {
 			p.Commit, p.Commits = p.Head, 3
 		}
 	}
-	s.pulls = append(s.pulls, entry{p, n%7 != 0, s.clock})
+	s.pulls = append(s.pulls, entry{Pull: p, merged: n%7 != 0, created: s.clock, updated: s.clock})
 }
 
 func (s *standIn) edit(number int, change func(*entry)) {
@@ -94,7 +114,10 @@ func (s *standIn) edit(number int, change func(*entry)) {
 	change(&s.pulls[number-1])
 }
 
-func (s *standIn) remote() string { return s.URL + "/acme/kite.git" }
+// remove deletes a pull request from the forge.
+func (s *standIn) remove(number int) { s.pulls[number-1].merged, s.pulls[number-1].Title = false, "" }
+
+func (s *standIn) remote() string { return s.URL + "/acme/" + s.name + ".git" }
 
 func (s *standIn) store(tb testing.TB) *Store {
 	store, err := StoreFor(tb.TempDir()+"/mergelog", s.remote())
@@ -111,6 +134,8 @@ type outcome struct {
 	requests int
 	waits    []time.Duration
 	progress []Progress
+	// erased are the stores whose copies were to be removed.
+	erased []string
 }
 
 func (s *standIn) sync(ctx context.Context, store *Store) (o outcome) {
@@ -120,8 +145,10 @@ func (s *standIn) sync(ctx context.Context, store *Store) (o outcome) {
 	}
 	before := s.served()
 	o.Result, o.err = Sync(ctx, project, store, Options{
-		Progress: func(p Progress) { o.progress = append(o.progress, p) },
-		sleep:    func(_ context.Context, d time.Duration) error { o.waits = append(o.waits, d); return nil },
+		All:         s.all,
+		EraseCopies: func(of *Store) error { o.erased = append(o.erased, of.Name()); return nil },
+		Progress:    func(p Progress) { o.progress = append(o.progress, p) },
+		sleep:       func(_ context.Context, d time.Duration) error { o.waits = append(o.waits, d); return nil },
 	})
 	o.requests = s.served() - before
 	return o
@@ -139,6 +166,9 @@ func (s *standIn) complete(tb testing.TB, store *Store) outcome {
 	o := s.sync(tb.Context(), store)
 	if o.err != nil {
 		tb.Fatal(o.err)
+	}
+	if notice := store.Notice(); notice != "" {
+		tb.Errorf("after a whole sync: %s", notice)
 	}
 	if n := s.compare(tb, store); o.Stored != n {
 		tb.Errorf("%d are said to be stored, of %d", o.Stored, n)
@@ -170,21 +200,28 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	var answer any
-	switch path := s.kind + " " + r.Method + " " + r.URL.EscapedPath(); {
+	switch path := s.kind + " " + r.Method + " " + strings.Replace(r.URL.EscapedPath(), s.name, "NAME", 1); {
 	case r.Header.Get("Authorization") != kinds[s.kind].scheme+" "+secret:
 		w.WriteHeader(http.StatusUnauthorized)
 	case path == "github POST /api/graphql":
 		answer = s.gitHub(w, r)
-	case path == "gitlab GET /api/v4/projects/acme%2Fkite/merge_requests":
-		answer = s.numbered(w, r, "per_page", "X-Total", gitLabJSON)
+	case path == "gitlab GET /api/v4/projects/acme%2FNAME/merge_requests":
+		answer = s.numbered(w, r, "per_page", "X-Total", s.gitLabJSON)
 	case path == "gitlab GET /api/graphql":
-		var nodes []object
-		for _, iid := range regexp.MustCompile(`\d+0"`).FindAllString(r.FormValue("query"), -1) {
-			nodes = append(nodes, object{"iid": strings.Trim(iid, `"`), "commitCount": 3})
+		answer = s.gitLabGraphQL(r.FormValue("query"))
+	case path == "gitea GET /api/v1/repos/acme/NAME/pulls":
+		answer = s.numbered(w, r, "limit", "X-Total-Count", s.giteaJSON)
+	case path == "gitea GET /api/v1/repos/acme/NAME":
+		answer = object{"created_at": stamp(max(1, s.migratedAt)), "original_url": map[bool]string{true: "https://forge.example/acme/kite"}[s.migratedAt > 0]}
+	case s.kind == "gitea" && strings.Contains(path, "/issues/"):
+		e := s.named(path)
+		issue := object{"user": s.giteaUser(e, e.Login)}
+		if e.created < s.migratedAt {
+			issue["original_author"] = e.Login
 		}
-		answer = object{"data": object{"project": object{"mergeRequests": object{"nodes": nodes}}}}
-	case path == "gitea GET /api/v1/repos/acme/kite/pulls":
-		answer = s.numbered(w, r, "limit", "X-Total-Count", giteaJSON)
+		answer = issue
+	case s.kind == "gitea" && strings.HasSuffix(path, "/reviews"):
+		answer = s.giteaReviews(w, r, s.named(path))
 	case s.kind == "gitea" && strings.HasSuffix(path, "/commits"):
 		w.Header().Set("X-Total-Count", "3")
 	default:
@@ -194,9 +231,9 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 }
 
 // listing leaves out an unmerged pull request without a title, as Gitea does one that was reopened.
-func (s *standIn) listing(byUpdate bool, since int64) (found []*entry) {
+func (s *standIn) listing(byUpdate bool) (found []*entry) {
 	for i := range slices.Backward(s.pulls) {
-		if e := &s.pulls[i]; e.updated >= since && (e.merged || s.kind == "gitea" && e.Title != "") {
+		if e := &s.pulls[i]; e.merged || s.kind == "gitea" && e.Title != "" {
 			found = append(found, e)
 		}
 	}
@@ -217,9 +254,9 @@ func (s *standIn) numbered(w http.ResponseWriter, r *http.Request, sizeName, tot
 	if size > s.heaviest {
 		return timedOut(w)
 	}
-	all := s.listing(query.Get("order_by") == "updated_at" || query.Get("sort") == "recentupdate", unix(query.Get("updated_after")))
-	if len(all) <= 10_000 {
-		w.Header().Set(totalHeader, strconv.Itoa(len(all)))
+	all := s.listing(query.Get("order_by") == "updated_at" || query.Get("sort") == "recentupdate")
+	if len(all) <= 10_000 || s.kind == "gitea" {
+		w.Header().Set(totalHeader, strconv.Itoa(len(all)+s.hidden))
 	}
 	if at*size < len(all) {
 		query.Set("page", strconv.Itoa(at+1))
@@ -242,10 +279,33 @@ func names(labels []string) (nodes []object) {
 	return nodes
 }
 
-func gitLabJSON(e *entry) object {
+func (s *standIn) gitLabGraphQL(query string) object {
+	var nodes []object
+	for _, iid := range regexp.MustCompile(`"(\d+)"`).FindAllStringSubmatch(query, -1) {
+		e := &s.pulls[number(iid[1])-1]
+		node := object{"iid": iid[1], "commitCount": 3}
+		if strings.Contains(query, "approvedBy") {
+			s.reviewsAsked++
+			users := []object{{"username": "ghost1", "name": "Ghost User"}}
+			for _, login := range e.Reviewers {
+				users = append(users, object{"username": login})
+			}
+			node["approvedBy"] = object{"nodes": users}
+		}
+		nodes = append(nodes, node)
+	}
+	found := object{"nodes": nodes}
+	if strings.Contains(query, "{ count }") {
+		found = object{"count": len(s.listing(false))}
+	}
+	return object{"data": object{"project": object{"mergeRequests": found}}}
+}
+
+func (s *standIn) gitLabJSON(e *entry) object {
 	o := object{
+		"project_id": s.id, "reviewers": []object{{"username": "only-asked"}},
 		"iid": e.Number, "id": e.Number + 9000, "state": "merged", "title": e.Title, "description": e.Body, "labels": e.Labels,
-		"author": object{"username": cmp.Or(e.Login, "ghost")}, "milestone": object{"title": e.Milestone}, "web_url": e.URL,
+		"author": object{"username": cmp.Or(e.Login, "ghost1")}, "milestone": object{"title": e.Milestone}, "web_url": e.URL,
 		"source_branch": e.Branch, "target_branch": e.Into, "sha": e.Head.String(), "merge_commit_sha": nil, "squash_commit_sha": nil,
 		"merged_at": stamp(e.MergedAt), "updated_at": stamp(e.updated),
 	}
@@ -255,15 +315,45 @@ func gitLabJSON(e *entry) object {
 	return o
 }
 
-func giteaJSON(e *entry) object {
-	user := object{"id": 1, "login": e.Login}
-	if e.Login == "" {
-		user = object{"id": -1, "login": "Ghost"}
+// named returns the pull request whose number is in a path.
+func (s *standIn) named(path string) *entry {
+	return &s.pulls[number(regexp.MustCompile(`s/(\d+)`).FindStringSubmatch(path)[1])-1]
+}
+
+func (s *standIn) giteaUser(of *entry, login string) object {
+	switch {
+	case of.created < s.migratedAt:
+		return object{"id": 2, "login": "mover"}
+	case login == "":
+		return object{"id": -1, "login": "Ghost"}
 	}
+	return object{"id": 1, "login": login}
+}
+
+func (s *standIn) giteaReviews(w http.ResponseWriter, r *http.Request, e *entry) []object {
+	s.reviewsAsked++
+	var all []object
+	add := func(login, state string) {
+		all = append(all, object{"user": s.giteaUser(e, login), "state": state, "submitted_at": stamp(e.created)})
+	}
+	add("only-asked", "REQUEST_REVIEW")
+	add(e.Login, "COMMENT")
+	add("", "APPROVED")
+	for _, login := range e.Reviewers {
+		add(login, "APPROVED")
+	}
+	w.Header().Set("X-Total-Count", strconv.Itoa(len(all)))
+	at := number(r.FormValue("page"))
+	return all[min(len(all), (at-1)*s.largest):min(len(all), at*s.largest)]
+}
+
+func (s *standIn) giteaJSON(e *entry) object {
+	user := s.giteaUser(e, e.Login)
 	return object{
-		"number": e.Number, "title": e.Title, "body": e.Body, "merged": e.merged, "user": user, "labels": names(e.Labels),
+		"created_at": stamp(e.created),
+		"number":     e.Number, "title": e.Title, "body": e.Body, "merged": e.merged, "user": user, "labels": names(e.Labels),
 		"milestone": object{"title": e.Milestone}, "html_url": e.URL, "merge_base": e.Base.String(), "merge_commit_sha": e.Commit.String(),
-		"head": object{"label": e.Branch, "ref": "refs/pull/1/head", "sha": e.Head.String()}, "base": object{"ref": e.Into},
+		"head": object{"label": e.Branch, "ref": "refs/pull/1/head", "sha": e.Head.String()}, "base": object{"ref": e.Into, "repo_id": s.id},
 		"merged_at": stamp(e.MergedAt), "updated_at": stamp(e.updated),
 	}
 }
@@ -271,6 +361,28 @@ func giteaJSON(e *entry) object {
 func labelsJSON(labels []string, from int) object {
 	to := min(len(labels), from+100)
 	return object{"nodes": names(labels[from:to]), "pageInfo": object{"hasNextPage": to < len(labels), "endCursor": strconv.Itoa(to)}}
+}
+
+func reviewsJSON(e *entry, from int) object {
+	all := []object{{"state": "PENDING", "author": object{"login": "drafting"}}, {"state": "APPROVED", "author": nil}, {"state": "COMMENTED", "author": object{"login": e.Login}}}
+	for _, login := range slices.Concat(e.Reviewers, e.Reviewers) {
+		all = append(all, object{"state": "APPROVED", "author": object{"login": login}})
+	}
+	to := min(len(all), from+100)
+	return object{"nodes": all[from:to], "pageInfo": object{"hasNextPage": to < len(all), "endCursor": strconv.Itoa(to)}}
+}
+
+// gitHubNode holds only the fields that the query asks for.
+func (s *standIn) gitHubNode(e *entry, query string) object {
+	node := object{"number": e.Number}
+	if strings.Contains(query, " body ") {
+		node = gitHubJSON(e)
+	}
+	if strings.Contains(query, "reviews(") {
+		s.reviewsAsked++
+		node["reviews"] = reviewsJSON(e, 0)
+	}
+	return node
 }
 
 func gitHubJSON(e *entry) object {
@@ -296,8 +408,10 @@ func (s *standIn) gitHub(w http.ResponseWriter, r *http.Request) any {
 	v, byUpdate := request.Variables, strings.Contains(request.Query, "UPDATED_AT")
 	v.First = min(v.First, s.largest)
 	switch {
-	case v.Owner+"/"+v.Name != "acme/kite":
+	case v.Owner+"/"+v.Name != "acme/"+s.name:
 		return object{"data": object{"repository": nil}, "errors": []object{{"type": "NOT_FOUND"}}}
+	case v.Number > 0 && strings.Contains(request.Query, "reviews("):
+		return object{"data": object{"repository": object{"pullRequest": object{"reviews": reviewsJSON(&s.pulls[v.Number-1], number(v.After))}}}}
 	case v.Number > 0:
 		return object{"data": object{"repository": object{"pullRequest": object{"labels": labelsJSON(s.pulls[v.Number-1].Labels, number(v.After))}}}}
 	case v.First > s.heaviest:
@@ -309,21 +423,36 @@ func (s *standIn) gitHub(w http.ResponseWriter, r *http.Request) any {
 		}
 		return int64(e.Number)
 	}
-	rest := s.listing(byUpdate, 0)
-	total := len(rest)
+	rest := s.listing(byUpdate)
+	total := len(rest) + s.hidden
 	if after, err := strconv.ParseInt(v.After, 10, 64); err == nil {
 		rest = slices.DeleteFunc(rest, func(e *entry) bool { return position(e) >= after })
 	}
 	nodes, errs, cursor := []any{}, []object(nil), int64(0)
-	for _, e := range rest[:min(len(rest), v.First)] {
-		if cursor = position(e); e.Number == s.withhold {
-			nodes, errs = append(nodes, nil), append(errs, object{"message": "Something went wrong"})
-		} else {
-			nodes = append(nodes, gitHubJSON(e))
+	for i, e := range rest[:min(len(rest), v.First)] {
+		cursor = position(e)
+		node := s.gitHubNode(e, request.Query)
+		fail := func(kind, message string, field ...any) {
+			errs = append(errs, object{"type": kind, "message": message, "path": append([]any{"repository", "pullRequests", "nodes", i}, field...)})
 		}
+		switch {
+		case v.First > s.widest:
+			node = nil
+			fail("RESOURCE_LIMITS_EXCEEDED", "Resource limits for this query exceeded.", "title")
+		case e.Number == s.withhold:
+			node = nil
+			fail("", "Something went wrong")
+		case e.Number == s.nullField || s.failNext:
+			s.failNext = false
+			node["mergeCommit"] = nil
+			fail("SERVICE_UNAVAILABLE", "Something went wrong", "mergeCommit")
+		case e.Number%50 == 0:
+			fail("FORBIDDEN", "Resource protected by organization SAML enforcement.", "closingIssuesReferences", "nodes", 1)
+		}
+		nodes = append(nodes, node)
 	}
 	pulls := object{"totalCount": total, "nodes": nodes, "pageInfo": object{"hasNextPage": len(rest) > v.First, "endCursor": fmt.Sprint(cursor)}}
-	return object{"data": object{"repository": object{"nameWithOwner": "Acme/Kite", "pullRequests": pulls}}, "errors": errs}
+	return object{"data": object{"repository": object{"databaseId": s.id, "nameWithOwner": "Acme/Kite", "pullRequests": pulls}}, "errors": errs}
 }
 
 // answer is a canned reply; the headers are names, each followed by its value.

@@ -8,8 +8,6 @@ import (
 	"strings"
 	"testing"
 
-	"go.etcd.io/bbolt"
-
 	"mergelog/model"
 )
 
@@ -63,7 +61,7 @@ func TestAStoreIsPrivateAndSaysWhenItIsUnusable(t *testing.T) {
 	}
 	whole, err := os.ReadFile(store.Path())
 	check(t, err)
-	check(t, store.update(func(meta, _ *bbolt.Bucket) error { return meta.Put(formatKey, []byte("2")) }))
+	check(t, store.update(func(t tables) error { return t.meta.Put(formatKey, []byte("2")) }))
 	newer, err := os.ReadFile(store.Path())
 	check(t, err)
 	page := os.Getpagesize()

@@ -1,40 +1,50 @@
 // Package forge reads merged pull requests from GitHub, GitLab and Gitea into a
 // local store. Nothing else in mergelog opens a connection, and here only Sync does.
+//
+// A sync reads the list (list.go), checks the store against the forge (reconcile.go),
+// reads the reviewers (details.go), and erases the text that has left. Every step stores
+// its place with what it read (save.go), so that it can be stopped at any moment.
 package forge
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
-	"math"
-	"slices"
 	"time"
-
-	"go.etcd.io/bbolt"
 
 	"mergelog/model"
 )
 
-// Options are a sync's ties to its caller. Each may be nil.
+// Options are a sync's ties to its caller. Each may be left out.
 type Options struct {
+	// All has every pull request read again.
+	All bool
 	// Progress is called on Sync's goroutine, after each page and before each wait.
 	Progress func(Progress)
 	// IsWhole reports whether the clone shows a pull request to have landed as
 	// one merge or squash, which can spare a request for its number of commits.
 	IsWhole func(model.Pull) bool
+	// HasLanded reports whether a commit is in the clone's history, which spares a request about a fast-forward.
+	HasLanded func(model.Hash) bool
+	// EraseCopies removes whatever the caller has made from a store. It is called when text has left that store.
+	EraseCopies func(*Store) error
 
 	sleep func(context.Context, time.Duration) error
 }
 
-// Result counts the pull requests in the store, and those that a sync added or changed.
-type Result struct{ Stored, Changed int }
+// Result counts the pull requests in the store, and those that a sync added or changed, or removed.
+type Result struct {
+	Stored, Changed, Removed int
+	// Unlisted are those that the forge counts, but has twice left out of its list.
+	Unlisted int
+}
 
-const (
-	// maxRounds ends the catching up with a project that changes faster than it can be read.
-	maxRounds = 3
-	// maxIdlePages in a row with nothing new mean that the forge's pages run in a circle.
-	maxIdlePages = 25
-)
+// maxLaps is how often one sync may start over, for a forge that keeps contradicting the store.
+const maxLaps = 3
+
+// errStartOver means that the place has been reset, and the pages that were being read no longer apply.
+var errStartOver = errors.New("the forge's list keeps changing under the sync; " + goOnLater)
 
 // syncer is one run of Sync.
 type syncer struct {
@@ -45,11 +55,16 @@ type syncer struct {
 	pace   pace
 	meter  meter
 	shown  Progress
-	// saved is the place as the store has it.
-	saved   place
+	// saved is the place as the store has it, and first is where to start if it has none.
+	saved, first place
+	// identified is set once the store has been matched with the forge's repository.
+	identified bool
+	// readAll is set once this run has read to the end of the whole list.
+	readAll bool
 	changed map[int]bool
-	// withheld is set when the forge has left something out of a catch-up.
-	withheld bool
+	removed int
+	// reason is the forge's last word on why it withheld something.
+	reason string
 }
 
 // Sync brings the store up to date, and returns nil only when it is complete.
@@ -59,23 +74,23 @@ func Sync(ctx context.Context, project Project, store *Store, opts Options) (Res
 	if err != nil {
 		return Result{}, err
 	}
-	s := &syncer{Options: opts, client: newClient(project, t), store: store, pace: pace{size: fullPage, patience: 1}, changed: map[int]bool{}}
+	s := &syncer{Options: opts, client: newClient(project, t), store: store, changed: map[int]bool{}}
 	defer s.client.http.CloseIdleConnections()
 	s.client.pause, s.lister = s.pause, project.kind.open(s.client)
+	s.pace = pace{size: project.kind.firstPage, patience: 1}
 	if s.sleep == nil {
 		s.sleep = sleep
 	}
-	if err = s.run(ctx); errors.Is(err, errStaleCursor) {
-		if err = s.save(ctx, page{}, func(bool) place { return place{Kind: project.kind.name} }); err == nil {
-			err = s.run(ctx)
-		}
+	if err := s.load(); err != nil {
+		return Result{}, err
 	}
-	result := Result{Changed: len(s.changed)}
+	err = s.run(ctx)
+	if eraseErr := s.erase(); err == nil {
+		err = eraseErr
+	}
+	result := Result{Changed: len(s.changed), Removed: s.removed, Unlisted: max(0, s.saved.Unlisted)}
 	if err == nil {
-		err = store.view(func(_, pulls *bbolt.Bucket) error {
-			result.Stored = int(pulls.Sequence())
-			return nil
-		})
+		_, result.Stored, err = store.standing()
 	}
 	if err != nil && t.hide(err.Error()) != err.Error() {
 		err = errors.New(t.hide(err.Error()))
@@ -83,202 +98,79 @@ func Sync(ctx context.Context, project Project, store *Store, opts Options) (Res
 	return result, err
 }
 
-func (s *syncer) run(ctx context.Context) error {
-	err := s.store.view(func(meta, _ *bbolt.Bucket) (err error) {
-		s.saved, err = readPlace(meta)
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	s.measure(s.at(), page{}, 0)
-	// What changes during a pass moves to a page that has been read, so the last pass is one of a single page.
-	for rounds, settled := 0, false; !settled && (rounds < maxRounds || s.at().Stage != catchUp); {
-		if s.at().Stage == catchUp {
-			rounds++
-		}
-		if settled, err = s.pass(ctx); err != nil {
-			return err
-		}
-	}
-	for _, cursor := range s.saved.Gaps {
-		if err := s.fill(ctx, cursor); err != nil {
-			return err
-		}
-	}
-	if s.withheld || len(s.saved.Gaps) > 0 {
-		return fmt.Errorf("%s failed to give some pull requests; the rest are stored, and the next --sync asks for those again", s.client.Host)
-	}
-	return nil
+// load takes up the store's place.
+func (s *syncer) load() (err error) {
+	s.saved, _, err = s.store.standing()
+	s.first = s.saved.newLap(s.client.kind.name)
+	return err
 }
 
 // at ignores a place that was reached while the forge was set up as another kind.
 func (s *syncer) at() place {
 	if s.saved.Kind != s.client.kind.name {
-		return place{Kind: s.client.kind.name}
+		return s.first
 	}
 	return s.saved
 }
 
-// pass reads to the end of the current stage. It is settled if its first page showed the store to be up to date.
-func (s *syncer) pass(ctx context.Context) (settled bool, err error) {
-	seen, idle := map[int]bool{}, 0
-	s.withheld = false
-	for {
-		at, started := s.at(), time.Now()
-		p, err := s.read(ctx, at.request())
-		if err == nil {
-			err = s.save(ctx, p, func(changed bool) place { return at.after(p, changed) })
-		}
-		if err != nil {
-			return false, err
-		}
-		s.withheld = s.withheld || at.Stage == catchUp && p.withheld > 0
-		now := s.at()
-		s.measure(now, p, time.Since(started))
-		if now.Cursor == "" {
-			return at.Cursor == "" && at.Stage != backfill && now.Stage == catchUp, nil
-		}
-		before := len(seen)
-		for _, e := range p.entries {
-			seen[e.Number] = true
-		}
-		if idle++; len(seen) > before {
-			idle = 0
-		} else if idle == maxIdlePages {
-			return false, fmt.Errorf("%s keeps sending the same pages; check the forge's api in your config.yaml, and any proxy before it", s.client.api.Host)
+func (s *syncer) run(ctx context.Context) error {
+	s.measure(s.at(), page{}, 0)
+	err := errStartOver
+	for lap := 0; lap <= maxLaps && errors.Is(err, errStartOver); lap++ {
+		err = s.attempt(ctx)
+		if errors.Is(err, errStaleCursor) {
+			err = s.startOver(0)
 		}
 	}
-}
-
-// fill reads again a page's worth from where the backfill met a gap.
-func (s *syncer) fill(ctx context.Context, gap string) error {
-	for cursor, read := gap, 0; ; {
-		p, err := s.read(ctx, pageRequest{cursor: cursor})
-		if err != nil {
-			return err
-		}
-		cursor, read = p.next, read+max(1, len(p.entries))
-		filled := p.withheld == 0 && (read >= fullPage || cursor == "")
-		err = s.save(ctx, p, func(bool) place {
-			at := s.saved
-			at.Gaps = slices.DeleteFunc(slices.Clone(at.Gaps), func(g string) bool { return filled && g == gap })
-			return at
-		})
-		if err != nil || filled || p.withheld > 0 {
-			return err
-		}
-	}
-}
-
-// read gets a page, and asks once more for one that comes with parts missing.
-func (s *syncer) read(ctx context.Context, want pageRequest) (p page, err error) {
-	askedAgain := false
-	err = s.client.retry(ctx, func() (err error) {
-		want.size = s.pace.size
-		switch p, err = s.lister.page(ctx, want); {
-		case errors.As(err, new(setback)):
-			s.pace.failed()
-		case err == nil && p.withheld > 0 && !askedAgain:
-			askedAgain, err = true, setback{fmt.Errorf("%s sent part of a page", s.client.api.Host)}
-		case err == nil:
-			s.pace.succeeded()
-		}
-		return err
-	})
-	return p, err
-}
-
-// save stores a page and the place after it. Where another sync has moved on
-// meanwhile it stores neither, and this one goes on from that one's place.
-func (s *syncer) save(ctx context.Context, p page, next func(changed bool) place) error {
-	var records []model.Pull
-	for _, e := range p.entries {
-		if e.merged && 0 < e.Number && e.Number <= math.MaxInt32 {
-			records = append(records, tidy(e.Pull))
-		}
-	}
-	if err := s.countCommits(ctx, records); err != nil {
+	if err != nil || !s.saved.isUnfinished() && !s.saved.DetailsDue {
 		return err
 	}
-	forgotten := false
-	err := s.store.update(func(meta, pulls *bbolt.Bucket) error {
-		stored, err := readPlace(meta)
-		if err != nil || !stored.equals(s.saved) {
-			s.saved, forgotten = stored, stored.Kind == ""
-			return err
-		}
-		changed, err := put(meta, pulls, records)
-		if err != nil {
-			return err
-		}
-		for _, number := range changed {
-			s.changed[number] = true
-		}
-		s.saved = next(changed != nil)
-		return writePlace(meta, s.saved)
-	})
-	if err == nil && forgotten {
-		return errors.New("the store was removed during the sync; run --sync again to start over")
+	reason := ""
+	if s.reason != "" {
+		reason = " (" + s.client.quote(s.reason) + ")"
+	}
+	return fmt.Errorf("%s failed to give some pull requests in full%s; the rest are stored, and the next --sync asks for those again", s.client.Host, reason)
+}
+
+func (s *syncer) attempt(ctx context.Context) error {
+	latest, err := s.readList(ctx)
+	if err == nil {
+		err = s.fillGaps(ctx)
+	}
+	if err == nil {
+		err = s.reconcile(ctx, latest)
+	}
+	if err == nil {
+		err = s.readDetails(ctx)
 	}
 	return err
 }
 
-// countCommits fills in Commits where a page lacks it: from the store, or else from the forge.
-func (s *syncer) countCommits(ctx context.Context, records []model.Pull) error {
-	forge, ok := s.lister.(counter)
-	if !ok {
-		return nil
-	}
-	stored := map[int]model.Pull{}
-	err := s.store.view(func(_, pulls *bbolt.Bucket) error {
-		for _, p := range records {
-			if old, err := decodePull(pulls.Get(key(p.Number))); err == nil && old.Commit == p.Commit {
-				stored[p.Number] = old
-			}
-		}
+// erase removes the copies of text that has left the store, whether in this run or in one that was killed.
+func (s *syncer) erase() error {
+	var owed []byte
+	err := s.store.view(func(t tables) error {
+		owed = bytes.Clone(t.meta.Get(eraseKey))
 		return nil
 	})
-	if err != nil {
+	if err != nil || owed == nil {
 		return err
 	}
-	var unknown []*model.Pull
-	for i, p := range records {
-		if old, ok := stored[p.Number]; ok {
-			records[i].Commits = old.Commits
-		} else if p.Commit != (model.Hash{}) && (s.IsWhole == nil || !s.IsWhole(p)) {
-			unknown = append(unknown, &records[i])
+	if err := errors.Join(s.eraseCopies(s.store), s.store.scrub()); err != nil {
+		return err
+	}
+	return s.store.update(func(t tables) error {
+		// Another sync may have taken out more meanwhile.
+		if !bytes.Equal(t.meta.Get(eraseKey), owed) {
+			return nil
 		}
-	}
-	return forge.count(ctx, unknown)
+		return t.meta.Delete(eraseKey)
+	})
 }
 
-func (s *syncer) measure(at place, p page, took time.Duration) {
-	progress := Progress{Done: at.Done}
-	if at.Stage == backfill {
-		progress.Total = at.estimate(p)
-		s.meter.read += len(p.entries)
-		s.meter.spent += took
-		progress.Left = s.meter.left(progress.Done, progress.Total)
+func (s *syncer) eraseCopies(of *Store) error {
+	if s.EraseCopies == nil {
+		return nil
 	}
-	s.report(progress)
-}
-
-func (s *syncer) report(p Progress) {
-	if s.shown = p; s.Progress != nil {
-		s.Progress(p)
-	}
-}
-
-func (s *syncer) pause(ctx context.Context, d time.Duration, rateLimited bool) error {
-	working := s.shown
-	s.report(Progress{Done: working.Done, Total: working.Total, Wait: d, RateLimited: rateLimited})
-	started := time.Now()
-	err := s.sleep(ctx, d)
-	if rateLimited {
-		// One long wait says nothing about the speed of the pages to come.
-		s.meter.spent -= time.Since(started)
-	}
-	s.report(working)
-	return err
+	return s.EraseCopies(of)
 }

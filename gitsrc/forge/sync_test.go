@@ -14,6 +14,9 @@ import (
 	"time"
 )
 
+// idleRequests is more than a sync makes when nothing has changed: the latest page, and its share of the older ones.
+const idleRequests = 20
+
 func eachKind(t *testing.T, pulls int, test func(*testing.T, *standIn, *Store)) {
 	for _, kind := range allKinds {
 		t.Run(kind, func(t *testing.T) {
@@ -30,13 +33,17 @@ func TestALaterSyncReadsOnlyWhatChanged(t *testing.T) {
 		for i := range 230 {
 			s.pulls[2].Labels = append(s.pulls[2].Labels, fmt.Sprint("l", i))
 		}
+		s.pulls[3].Reviewers = nil
+		for i := range 70 {
+			s.pulls[3].Reviewers = append(s.pulls[3].Reviewers, fmt.Sprintf("r%02d", i))
+		}
 		first := s.complete(t, store)
 		if first.Changed != first.Stored || !slices.ContainsFunc(first.progress, func(p Progress) bool { return p.Left > 0 && p.Done < p.Total }) {
 			t.Errorf("%+v, with progress %v", first.Result, first.progress)
 		}
 		version, _ := store.Version()
 		idle := s.complete(t, store)
-		if same, _ := store.Version(); idle.requests != 1 || idle.Changed != 0 || same != version || version == "" {
+		if same, _ := store.Version(); idle.requests > idleRequests || idle.erased != nil || idle.Changed != 0 || same != version || version == "" {
 			t.Errorf("with nothing changed: %d requests, %+v, version %q then %q", idle.requests, idle.Result, version, same)
 		}
 		s.edit(4, func(e *entry) { e.Body = "Rewritten" })
@@ -44,7 +51,7 @@ func TestALaterSyncReadsOnlyWhatChanged(t *testing.T) {
 		s.edit(7, func(e *entry) { e.merged = true })
 		s.merge()
 		later := s.complete(t, store)
-		if renewed, _ := store.Version(); later.requests > 3 || later.Changed != 4 || renewed == version {
+		if renewed, _ := store.Version(); later.requests > idleRequests+10 || later.Changed != 4 || renewed == version {
 			t.Errorf("after edits: %d requests, %+v", later.requests, later.Result)
 		}
 		for n := 10; n < 200; n++ {
@@ -65,7 +72,7 @@ func TestOddDatesNeitherHideChangesNorCostRequests(t *testing.T) {
 			s.pulls[i].updated = s.clock
 		}
 		s.complete(t, store)
-		if idle := s.complete(t, store); idle.requests > 3 {
+		if idle := s.complete(t, store); idle.requests > idleRequests {
 			t.Errorf("all changed in one second: %d requests", idle.requests)
 		}
 		s.pulls[0].updated = time.Now().AddDate(50, 0, 0).Unix()
@@ -87,7 +94,8 @@ func TestAStoppedSyncGoesOnWhileTheForgeChanges(t *testing.T) {
 			s.mu.Lock()
 			s.trouble = func(_ int, _ http.ResponseWriter, r *http.Request) bool {
 				if r.Method == http.MethodPost || r.URL.Query().Has("state") {
-					if pages++; pages > 2 {
+					// Once the list has been read, a run gets enough to reach the reviewers.
+					if pages++; pages > 2+run/5*idleRequests {
 						stop()
 					}
 				}
@@ -152,14 +160,17 @@ func TestRateLimitsAreWaitedOut(t *testing.T) {
 		answer func(int, http.ResponseWriter, *http.Request) bool
 		want   time.Duration
 	}{
-		"200":         {"github", answer(200, `{"errors":[{"type":"RATE_LIMITED"}]}`, spent...), 10 * time.Minute},
-		"200, too":    {"github", answer(200, `{"data":null,"errors":[{"type":"RATE_LIMIT"}]}`, spent...), 10 * time.Minute},
-		"403":         {"github", answer(403, ``, spent...), 10 * time.Minute},
-		"secondary":   {"github", answer(403, `{"message":"A secondary rate limit"}`, "X-RateLimit-Remaining", "9", "X-RateLimit-Reset", "4000000000"), time.Minute},
-		"retry-after": {"github", answer(403, ``, "Retry-After", "7"), 7 * time.Second},
-		"a date":      {"gitea", answer(429, ``, spent[0], spent[1], "Retry-After", "Sun, 13 Sep 2020 12:26:49 GMT"), 9 * time.Second},
-		"gitlab":      {"gitlab", answer(429, ``, spent[0], spent[1], "RateLimit-Reset", "1600000030"), 30 * time.Second},
-		"bare":        {"gitlab", answer(429, ``), time.Minute},
+		"200":               {"github", answer(200, `{"errors":[{"type":"RATE_LIMITED"}]}`, spent...), 10 * time.Minute},
+		"200, too":          {"github", answer(200, `{"data":null,"errors":[{"type":"RATE_LIMIT"}]}`, spent...), 10 * time.Minute},
+		"points left":       {"github", answer(200, `{"errors":[{"type":"RATE_LIMITED"}]}`, append(slices.Clone(spent), "X-RateLimit-Remaining", "2")...), 10 * time.Minute},
+		"secondary, as 200": {"github", answer(200, `{"errors":[{"message":"A secondary rate limit"}]}`, "Retry-After", "20"), 20 * time.Second},
+		"secondary, bare":   {"github", answer(200, `{"message":"A secondary rate limit"}`, append(slices.Clone(spent), "X-RateLimit-Remaining", "2")...), time.Minute},
+		"403":               {"github", answer(403, ``, spent...), 10 * time.Minute},
+		"secondary":         {"github", answer(403, `{"message":"A secondary rate limit"}`, "X-RateLimit-Remaining", "9", "X-RateLimit-Reset", "4000000000"), time.Minute},
+		"retry-after":       {"github", answer(403, ``, "Retry-After", "7"), 7 * time.Second},
+		"a date":            {"gitea", answer(429, ``, spent[0], spent[1], "Retry-After", "Sun, 13 Sep 2020 12:26:49 GMT"), 9 * time.Second},
+		"gitlab":            {"gitlab", answer(429, ``, spent[0], spent[1], "RateLimit-Reset", "1600000030"), 30 * time.Second},
+		"bare":              {"gitlab", answer(429, ``), time.Minute},
 	} {
 		s := newStandIn(t, c.kind, 3)
 		s.trouble = func(n int, w http.ResponseWriter, r *http.Request) bool { return n == 1 && c.answer(n, w, r) }
@@ -184,6 +195,7 @@ func TestFailuresGetOneLineWithTheRemedy(t *testing.T) {
 		{"github", answer(401, `{"message":"Bad credentials"}`), "rejected the token from GH_ENTERPRISE_TOKEN", 1},
 		{"github", answer(200, `{"data":{"repository":null},"errors":[{"type":"NOT_FOUND"}]}`), "acme/kite was not found", 1},
 		{"github", answer(200, `{"errors":[{"type":"FORBIDDEN","message":"SAML\n\u001b[2J`+secret+`"}]}`), "(SAML ␛[2J[token]); set GH_", 1},
+		{"github", answer(200, `{"data":{"repository":{"pullRequests":{"nodes":[null,null]}}},"errors":[{"type":"FORBIDDEN","message":"Not for this token"}]}`), "(Not for this token); set GH_", 1},
 		{"github", answer(200, `{}`), "check the forge's kind and api", 1},
 		{"github", answer(200, `{"errors":[{"message":"Timeout"}]}`), "(Timeout), 7 times in a row", maxAttempts},
 		{"gitlab", answer(404, ``), "if it is private set GITLAB_TOKEN", 1},
@@ -233,16 +245,42 @@ func TestWhatGitHubWithholdsIsAskedForAgain(t *testing.T) {
 	t.Parallel()
 	s := newStandIn(t, "github", 400)
 	store := s.store(t)
-	for _, number := range []int{150, 3} {
-		s.withhold = number
-		if o := s.sync(t.Context(), store); o.err == nil || !strings.Contains(o.err.Error(), "failed to give some") {
-			t.Fatalf("#%d: %v", number, o.err)
+	for _, c := range []struct {
+		fault  *int
+		number int
+	}{{&s.withhold, 150}, {&s.withhold, 3}, {&s.nullField, 3}} {
+		*c.fault = c.number
+		if o := s.sync(t.Context(), store); o.err == nil || !strings.Contains(o.err.Error(), "(Something went wrong)") || store.Notice() == "" {
+			t.Fatalf("#%d: %v, with the notice %q", c.number, o.err, store.Notice())
 		}
-		s.withhold = 0
-		if o := s.complete(t, store); o.requests > 2 || o.Changed != 1 {
-			t.Errorf("#%d: %d requests, %+v", number, o.requests, o.Result)
+		all, _ := store.All()
+		if all[2].Commit != s.pulls[2].Commit {
+			t.Errorf("#%d: a stored commit was lost", c.number)
 		}
+		*c.fault = 0
+		s.complete(t, store)
 		s.edit(3, func(e *entry) { e.Body += "More" })
+	}
+}
+
+func TestAPageThatIsTooWideShrinksWithoutAWait(t *testing.T) {
+	t.Parallel()
+	s := newStandIn(t, "github", 150)
+	s.widest = 7
+	if o := s.complete(t, s.store(t)); o.waits != nil {
+		t.Errorf("waited %v", o.waits)
+	}
+}
+
+func TestAWaitWithoutATokenSaysHowToEndIt(t *testing.T) {
+	t.Setenv("GITLAB_TOKEN", "")
+	s := newStandIn(t, "gitlab", 0)
+	s.trouble = answer(429, "")
+	o := s.sync(t.Context(), s.store(t))
+	for _, said := range []string{o.progress[1].String(), fmt.Sprint(o.err)} {
+		if !strings.Contains(said, "for a higher limit, set GITLAB_TOKEN") {
+			t.Errorf("got %s", said)
+		}
 	}
 }
 

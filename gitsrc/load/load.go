@@ -47,6 +47,8 @@ type Pulls interface {
 	Version() (string, error)
 	// All returns every record, in any order.
 	All() ([]model.Pull, error)
+	// Notice says what the records lack, if anything.
+	Notice() string
 }
 
 // Loader loads one repository, again and again. Its methods may be called concurrently.

@@ -103,8 +103,15 @@ func newPlan(repo *gitsrc.Repo, opts Options, withTags bool) (*plan, error) {
 
 // askPulls completes the inputs. It opens the sync's store, which the first rows do not wait for.
 func (p *plan) askPulls() {
-	if p.opts.Pulls != nil {
-		p.inputs.pullsVersion, p.gaps.pulls = p.opts.Pulls.Version()
+	if p.opts.Pulls == nil {
+		return
+	}
+	p.inputs.pullsVersion, p.gaps.pulls = p.opts.Pulls.Version()
+	if p.gaps.pulls != nil {
+		return
+	}
+	if notice := p.opts.Pulls.Notice(); notice != "" {
+		p.notices = append(p.notices, notice)
 	}
 }
 

@@ -13,6 +13,7 @@ type brokenStore struct{ version string }
 
 var errTorn = errors.New("it is torn")
 
+func (brokenStore) Notice() string { return "" }
 func (s brokenStore) Version() (string, error) {
 	if s.version == "" {
 		return "", errTorn

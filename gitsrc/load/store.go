@@ -19,14 +19,6 @@ func (l *Loader) CacheSize(dir string) int64 {
 	return cache.Size(dir, l.repo.GitDir())
 }
 
-// ForgetCache removes this repository's cache from dir.
-func (l *Loader) ForgetCache(dir string) error {
-	if dir == "" || l.repo.GitDir() == "" {
-		return nil
-	}
-	return cache.Remove(dir, l.repo.GitDir())
-}
-
 func (p *plan) usesCache() bool { return p.opts.CacheDir != "" && p.repo.GitDir() != "" }
 
 // bestEntry returns the earlier result that spares the most work, or nil. It prefers last, which is in memory.

@@ -22,6 +22,7 @@ type Checkout struct {
 	settings config.Settings
 	// cacheDir is empty where no cache is used.
 	cacheDir string
+	syncAll  bool
 	engine   query.Engine
 	// lastVisit is read once, so that what is new stays so until the browser closes.
 	lastVisit func() (*model.Visit, error)
@@ -33,6 +34,8 @@ var _ repository.Repository = (*Checkout)(nil)
 type Options struct {
 	Settings config.Settings
 	NoCache  bool
+	// SyncAll has a sync read every pull request again.
+	SyncAll bool
 }
 
 // Open opens the repository that git would use if it were started in dir.
@@ -55,7 +58,7 @@ func OpenDemo(opts Options) (*Checkout, error) {
 }
 
 func newCheckout(repo *gitsrc.Repo, opts Options) *Checkout {
-	c := &Checkout{repo: repo, loader: load.New(repo), settings: opts.Settings}
+	c := &Checkout{repo: repo, loader: load.New(repo), settings: opts.Settings, syncAll: opts.SyncAll}
 	if !opts.NoCache {
 		c.cacheDir = cacheHome.path()
 	}

@@ -13,13 +13,11 @@ import (
 // This file hands a checkout's work on to the packages that read git.
 
 func (c *Checkout) load(ctx context.Context, request repository.Load) (*model.Snapshot, error) {
-	return c.loader.Load(ctx, load.Options{
+	return c.loadWithStore(ctx, load.Options{
 		Range:    request.Range,
 		Rules:    c.settings.Rules,
-		CacheDir: c.cacheDir,
 		NoText:   !request.Needs.Has(query.NeedsText),
 		NoPaths:  !request.Needs.Has(query.NeedsPaths),
-		Pulls:    c.pulls(),
 		Publish:  request.Publish,
 		Progress: request.Progress,
 	})
@@ -28,7 +26,7 @@ func (c *Checkout) load(ctx context.Context, request repository.Load) (*model.Sn
 func (c *Checkout) contents() query.Contents { return change.In(c.repo) }
 
 // CacheSize is the size in bytes of the cached index, or 0 where a load would start from nothing.
-func (c *Checkout) CacheSize() int64 { return c.loader.CacheSize(c.cacheDir) }
+func (c *Checkout) CacheSize() int64 { return c.loader.CacheSize(c.cacheDirFor(c.syncedStore())) }
 
 // Check implements repository.History.
 func (c *Checkout) Check(span string) error {

@@ -4,32 +4,13 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"sync"
 
 	"mergelog/gitsrc/forge"
-	"mergelog/gitsrc/load"
+	"mergelog/gitsrc/internal/cache"
+	"mergelog/model"
 	"mergelog/model/repository"
 )
-
-func (c *Checkout) store() (*forge.Store, error) {
-	dir := dataHome.path()
-	if dir == "" {
-		return nil, errors.New("there is no home directory for the sync store; set XDG_DATA_HOME")
-	}
-	remote, err := c.repo.Remote()
-	if err != nil {
-		return nil, err
-	}
-	return forge.StoreFor(dir, remote)
-}
-
-// pulls returns this repository's store, or nil if it can have none.
-func (c *Checkout) pulls() load.Pulls {
-	store, err := c.store()
-	if err != nil {
-		return nil
-	}
-	return store
-}
 
 // project fails, with the remedy, where a sync has no forge to read from.
 func (c *Checkout) project() (forge.Project, error) {
@@ -59,30 +40,67 @@ func (c *Checkout) Sync(ctx context.Context, progress func(repository.SyncProgre
 	if err != nil {
 		return repository.Synced{}, err
 	}
-	store, err := c.store()
+	store, err := c.namedStore()
 	if err != nil {
 		return repository.Synced{}, err
 	}
 	report := func(p forge.Progress) {
 		progress(repository.SyncProgress{Text: p.String(), Done: p.Done, Total: p.Total, RateLimited: p.RateLimited})
 	}
-	result, err := forge.Sync(ctx, project, store, forge.Options{Progress: report, IsWhole: c.repo.OneCommitCheck()})
-	return repository.Synced{Host: project.Host, Repository: project.Path, PullRequests: result.Stored, Changed: result.Changed}, err
+	result, err := forge.Sync(ctx, project, store, forge.Options{
+		All: c.syncAll, Progress: report, IsWhole: c.repo.OneCommitCheck(), HasLanded: c.landedCheck(ctx), EraseCopies: eraseCopies,
+	})
+	if store.Exists() {
+		c.rememberStore(store)
+	}
+	return repository.Synced{
+		Host: project.Host, Repository: project.Path,
+		PullRequests: result.Stored, Changed: result.Changed, Removed: result.Removed, Unlisted: result.Unlisted,
+	}, err
+}
+
+// landedCheck returns a test of whether a commit is in the history, which it loads when first asked.
+func (c *Checkout) landedCheck(ctx context.Context) func(model.Hash) bool {
+	history := sync.OnceValues(func() (*model.Snapshot, error) { return c.load(ctx, repository.Load{}) })
+	return func(commit model.Hash) bool {
+		h, err := history()
+		return err == nil && h.Graph.Find(commit) != model.NoCommit
+	}
+}
+
+// eraseCopies removes every cache that may hold a store's text, whichever clone or work tree it is of.
+func eraseCopies(store *forge.Store) error {
+	dir := cacheHome.path()
+	if dir == "" {
+		return nil
+	}
+	if err := cache.ForgetStore(dir, store.Name()); err != nil {
+		return fmt.Errorf("the cache still holds synced text: %w; run `mergelog cache clear`", err)
+	}
+	return nil
 }
 
 // Forget implements repository.Forge.
 func (c *Checkout) Forget() (repository.Forgotten, error) {
-	store, err := c.store()
+	store, err := c.namedStore()
+	if earlier := c.rememberedStore(); earlier != nil && (err != nil || !store.Exists()) {
+		store, err = earlier, nil
+	}
 	if err != nil {
 		return repository.Forgotten{}, err
 	}
+	// The name of a store that has moved is not known once it is gone.
+	removed := forge.StoreNamed(dataHome.path(), store.Name())
 	size, err := store.Forget()
 	if err != nil {
 		return repository.Forgotten{}, fmt.Errorf("forget the sync store: %w; remove it by hand", err)
 	}
-	// The cache holds copies of the bodies.
-	if err := c.loader.ForgetCache(cacheHome.path()); err != nil {
-		return repository.Forgotten{}, fmt.Errorf("the sync store is gone, but its copy in the cache is not: %w; run `mergelog cache clear`", err)
+	c.forgetStoreName()
+	forgotten := repository.Forgotten{File: removed.Path(), Bytes: size}
+	for _, other := range store.Neighbours() {
+		if c.sharesHistory(other) {
+			forgotten.Kept = append(forgotten.Kept, other.Path())
+		}
 	}
-	return repository.Forgotten{File: store.Path(), Bytes: size}, nil
+	return forgotten, eraseCopies(removed)
 }

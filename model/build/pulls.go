@@ -15,6 +15,9 @@ const (
 	sameMergeWindow = 24 * 60 * 60
 	// rebaseWindow is the most, in seconds, by which the commits of one rebase differ.
 	rebaseWindow = 30
+	// mergeDelay is the most, in seconds, between a forge's rebase and its merge. An "Update
+	// dependencies" of a minute before is taken for the merge request's; that morning's is not.
+	mergeDelay = 5 * 60
 )
 
 // placePulls files each record under its commit, and returns those whose commit is not here.
@@ -28,7 +31,60 @@ func (b *builder) placePulls() (unplaced map[int]*model.Pull) {
 			unplaced[pull.Number] = pull
 		}
 	}
+	b.placeRebased(unplaced)
 	return unplaced
+}
+
+// placeRebased finds the commits of merge requests that GitLab rebased as it merged them.
+// Their records name only the commit from before the rebase, and never a base.
+func (b *builder) placeRebased(unplaced map[int]*model.Pull) {
+	bySubject := map[string][]*model.Pull{}
+	for _, pull := range unplaced {
+		if pull.Head != (model.Hash{}) && pull.Base == (model.Hash{}) {
+			subject := cmp.Or(pull.HeadSubject, pull.Title)
+			bySubject[subject] = append(bySubject[subject], pull)
+		}
+	}
+	if len(bySubject) == 0 {
+		return
+	}
+	type match struct {
+		pull   *model.Pull
+		commit model.CommitID
+		apart  int64
+	}
+	var matches []match
+	for id := range b.commits {
+		c := &b.commits[id]
+		for _, pull := range bySubject[c.Subject()] {
+			if mayBeRebased(pull, c) {
+				matches = append(matches, match{pull, model.CommitID(id), max(pull.MergedAt-c.Committed, c.Committed-pull.MergedAt)})
+			}
+		}
+	}
+	// A backport has the same subject and date of writing, but is further from the time of the merge.
+	slices.SortFunc(matches, func(x, y match) int {
+		return cmp.Or(cmp.Compare(x.apart, y.apart), cmp.Compare(x.pull.Number, y.pull.Number), cmp.Compare(x.commit, y.commit))
+	})
+	for _, m := range matches {
+		if unplaced[m.pull.Number] != nil && len(b.pullsAt[m.commit]) == 0 {
+			b.pullsAt[m.commit] = []*model.Pull{m.pull}
+			delete(unplaced, m.pull.Number)
+		}
+	}
+}
+
+// mayBeRebased reports whether a commit with the right subject was made as the pull request was merged.
+func mayBeRebased(pull *model.Pull, c *model.Commit) bool {
+	earlier := pull.MergedAt - c.Committed
+	switch {
+	case len(c.Parents) != 1 || earlier < -mergeDelay:
+		return false
+	case pull.HeadAuthored != 0:
+		// A merge train rebases first, and merges when its pipeline has passed.
+		return c.Authored == pull.HeadAuthored && earlier <= sameMergeWindow
+	}
+	return earlier <= mergeDelay
 }
 
 // joinByCommit gives a new row the record of its commit.

@@ -69,3 +69,32 @@ func TestTheForgeWinsOverTheMessage(t *testing.T) {
 		return said
 	}, "1 New title|New note.|kite|v2[#8 #7] true|sig/node|area/parser|kind/bug|good first issue|type-checker|kind/feature|breaking change")
 }
+
+func TestAnAutomaticRebaseJoinsTheCommitThatItMade(t *testing.T) {
+	s := story.New()
+	s.Step = time.Hour
+	before := func(n byte) model.Pull {
+		return model.Pull{Number: int(n), Commit: model.Hash{n}, Head: model.Hash{n}, Commits: 1}
+	}
+	s.Push("Title 1")
+	s.Push("Title 1")
+	record(s, before(1))
+
+	s.Push("Rebased, first")
+	last := s.Push("Rebased, second")
+	described := before(2)
+	described.Commits, described.HeadSubject, described.HeadAuthored = 2, "Rebased, second", s.Record(last).Authored
+	described.MergedAt = s.Now.Add(time.Hour).Unix()
+	record(s, described)
+
+	// The clone has not fetched this one, and has an older commit of the same subject.
+	s.Push("Title 3")
+	unfetched := before(3)
+	unfetched.MergedAt = s.Now.Add(time.Hour).Unix()
+	record(s, unfetched)
+	h := s.Snapshot()
+	expectRows(t, h, func(_ model.Row, m *model.Merge) string {
+		return fmt.Sprint(len(m.Commits), " at ", s.Now.Unix()-m.Time)
+	},
+		"2 2 at 3600", "1 1 at 10800")
+}

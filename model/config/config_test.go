@@ -42,7 +42,7 @@ func TestSettingsReadTheSameHoweverTheyWereSaved(t *testing.T) {
 		Theme: "light", Mouse: true,
 		Keys:    []Binding{{"down", []string{"ctrl+n", "j"}, Position{"f", 11}}},
 		Queries: []SavedQuery{{"my bugs", "kind:bug", Position{"f", 13}}},
-		Forges:  []Forge{{"git.example.com", "gitea", ""}, {"127.0.0.1:3000", "gitlab", "http://127.0.0.1:3000/api/v4"}},
+		Forges:  []Forge{{"git.example.com", "gitea", "", ""}, {"127.0.0.1:3000", "gitlab", "http://127.0.0.1:3000/api/v4", ""}},
 	}
 	utf16, _ := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(sample)
 	for name, data := range map[string]string{
@@ -56,17 +56,19 @@ func TestSettingsReadTheSameHoweverTheyWereSaved(t *testing.T) {
 
 func TestErrorsNameTheirLine(t *testing.T) {
 	for data, want := range map[string]string{
-		"mouse: true\ncolour: red":                            `f:2: unknown setting "colour"`,
-		"theme: dark\ntheme: light":                           `f:2: "theme" is already set on line 1`,
-		"theme: dark\nTheme: light":                           `f:2: "Theme" is already set on line 1`,
-		"theme: dark\n---\nmouse: true":                       "f:2: a second YAML document",
-		"forges:\n  https://example.com: {kind: gitea}":       "f:2: a forge's name is the remote's host alone",
-		"forges:\n  example.com/acme: {kind: gitea}":          "f:2: a forge's name is the remote's host alone",
-		"forges:\n  example.com:":                             "f:2: example.com needs a kind",
-		"forges:\n  example.com: {kind: svn}":                 `f:2: kind is "svn"`,
-		"forges:\n  example.com: {token: x}":                  "f:2: a token does not belong",
-		"forges:\n  a: {api: 'https://u:p@a/api'}":            "f:2: api must be an https address",
-		"forges:\n  a: {api: 'http://127.0.0.1.example.com'}": "f:2: api would send a token unencrypted",
+		"mouse: true\ncolour: red":                                `f:2: unknown setting "colour"`,
+		"theme: dark\ntheme: light":                               `f:2: "theme" is already set on line 1`,
+		"theme: dark\nTheme: light":                               `f:2: "Theme" is already set on line 1`,
+		"theme: dark\n---\nmouse: true":                           "f:2: a second YAML document",
+		"forges:\n  https://example.com: {kind: gitea}":           "f:2: a forge's name is the remote's host alone",
+		"forges:\n  example.com/acme: {kind: gitea}":              "f:2: a forge's name is the remote's host alone",
+		"forges:\n  example.com:":                                 "f:2: example.com needs a kind",
+		"forges:\n  example.com: {kind: svn}":                     `f:2: kind is "svn"`,
+		"forges:\n  a: {token_env: $WORK}":                        "f:2: token_env must be the name",
+		"forges:\n  a: {token_env: ghp_madeUpMadeUpMadeUpMadeUp}": "f:2: token_env must be the name",
+		"forges:\n  example.com: {token: x}":                      "f:2: a token does not belong",
+		"forges:\n  a: {api: 'https://u:p@a/api'}":                "f:2: api must be an https address",
+		"forges:\n  a: {api: 'http://127.0.0.1.example.com'}":     "f:2: api would send a token unencrypted",
 		"theme: pink":                     `f:1: theme is "pink"`,
 		"mouse: often":                    `f:1: mouse is "often"`,
 		"paths:\n  docs: writing":         `f:2: "writing" is not a label`,

@@ -8,6 +8,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"mergelog/model/remote"
+	"mergelog/model/text"
 )
 
 // Forge names a server that a sync may read from.
@@ -18,6 +19,8 @@ type Forge struct {
 	Kind string
 	// API is empty for the kind's usual address.
 	API string
+	// TokenEnv names the only environment variable whose token this host gets. It may be empty.
+	TokenEnv string
 }
 
 func (p *parser) forges(n *yaml.Node) {
@@ -32,10 +35,12 @@ func (p *parser) forges(n *yaml.Node) {
 				forge.Kind = p.forgeKind(value)
 			case "api":
 				forge.API = p.forgeAPI(value)
+			case "token_env":
+				forge.TokenEnv = p.forgeTokenEnv(value)
 			case "token":
-				p.fail(key, "a token does not belong in this file; set GH_TOKEN, GH_ENTERPRISE_TOKEN, GITLAB_TOKEN or GITEA_TOKEN")
+				p.fail(key, "a token does not belong in this file; put it in an environment variable, and name that with token_env")
 			default:
-				p.fail(key, "unknown setting %q; a forge has kind and api", key.Value)
+				p.fail(key, "unknown setting %q; a forge has kind, api and token_env", key.Value)
 			}
 		}
 		if forge.Kind == "" {
@@ -66,4 +71,19 @@ func (p *parser) forgeAPI(n *yaml.Node) string {
 		p.fail(n, "api would send a token unencrypted; use https, since plain http is allowed only to a loopback address")
 	}
 	return api
+}
+
+var (
+	variableName = text.Pattern(`^[A-Za-z_][A-Za-z0-9_]*$`)
+	// GitHub's and Gitea's tokens would pass for the names of variables.
+	tokenShape = text.Pattern(`^(gh[opsur]_[A-Za-z0-9]{20,}|github_pat_\w{20,}|[0-9a-f]{40})$`)
+)
+
+// forgeTokenEnv never quotes the value, which may be a token that was pasted by mistake.
+func (p *parser) forgeTokenEnv(n *yaml.Node) string {
+	name := p.scalar(n)
+	if !variableName().MatchString(name) || tokenShape().MatchString(name) {
+		p.fail(n, "token_env must be the name of an environment variable, such as WORK_TOKEN, with no $ and not the token itself")
+	}
+	return name
 }

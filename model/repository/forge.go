@@ -31,15 +31,27 @@ type Synced struct {
 	Repository   string `json:"repository"`
 	PullRequests int    `json:"pull_requests"`
 	Changed      int    `json:"changed"`
+	Removed      int    `json:"removed"`
+	// Unlisted are counted by the forge, but left out of its list.
+	Unlisted int `json:"unlisted"`
 }
 
 func (s Synced) String() string {
-	return fmt.Sprintf("Synced %s: %s, %s new or changed",
+	said := fmt.Sprintf("Synced %s: %s, %s new or changed",
 		text.Line(s.Host+"/"+s.Repository), text.Count(s.PullRequests, "merged pull request"), text.Number(s.Changed))
+	if s.Removed > 0 {
+		said += ", " + text.Number(s.Removed) + " removed"
+	}
+	if s.Unlisted > 0 {
+		said += "; the forge counts " + text.Number(s.Unlisted) + " more that it does not list"
+	}
+	return said
 }
 
 // Forgotten is the store that was removed. Bytes is 0 if there was none. Its JSON names are a promise to scripts.
 type Forgotten struct {
 	File  string `json:"file"`
 	Bytes int64  `json:"bytes"`
+	// Kept are stores under other names that hold this history's pull requests: a fork's parent's, or an earlier name's.
+	Kept []string `json:"-"`
 }

@@ -143,7 +143,7 @@ func Write(dir, repository string, entry *Entry) error {
 		err = replace(fileOf(dir, repository), func(f io.Writer) error { return encode(f, entry, messages, segment) })
 	}
 	if err == nil {
-		_, err = prune(dir, MaxSize)
+		_, err = prune(rootOf(dir), MaxSize)
 	}
 	return err
 }
@@ -162,35 +162,19 @@ func replace(file string, write func(io.Writer) error) error {
 	return os.Rename(temp.Name(), file)
 }
 
-// Remove removes one repository's files, if there are any.
-func Remove(dir, repository string) (err error) {
-	for _, name := range []string{repository, repository + OffBranch} {
-		err = errors.Join(err, os.RemoveAll(fileOf(dir, name)), os.RemoveAll(segmentOf(dir, name)))
-	}
-	return err
-}
-
 // Clear removes every cache file from dir, and returns the bytes freed.
 func Clear(dir string) (int64, error) { return prune(dir, -1) }
 
+// prune keeps that many bytes of the most recently used files, in dir and the stores' folders together.
 func prune(dir string, keep int64) (freed int64, err error) {
-	entries, err := os.ReadDir(dir)
-	if errors.Is(err, fs.ErrNotExist) {
-		return 0, nil
-	}
-	var files []fs.FileInfo
-	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && slices.Contains([]string{suffix, segmentSuffix}, filepath.Ext(entry.Name())) {
-			files = append(files, info)
-		}
-	}
-	slices.SortFunc(files, func(a, b fs.FileInfo) int { return b.ModTime().Compare(a.ModTime()) })
+	files, err := listFiles(dir)
+	slices.SortFunc(files, func(a, b cacheFile) int { return b.ModTime().Compare(a.ModTime()) })
 	for _, file := range files {
 		// A partial file this old was left by an instance that was stopped.
 		abandoned := strings.HasPrefix(file.Name(), "partial-") && time.Since(file.ModTime()) > time.Hour
 		if file.Size() <= keep && !abandoned {
 			keep -= file.Size()
-		} else if removeErr := os.Remove(filepath.Join(dir, file.Name())); removeErr == nil {
+		} else if removeErr := os.Remove(file.path); removeErr == nil {
 			freed += file.Size()
 		} else if !errors.Is(removeErr, fs.ErrNotExist) {
 			err = errors.Join(err, removeErr)
