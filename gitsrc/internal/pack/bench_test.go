@@ -13,6 +13,7 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"mergelog/gitsrc/internal/gittest"
+	"mergelog/gitsrc/internal/tree"
 	"mergelog/model"
 )
 
@@ -53,5 +54,33 @@ func BenchmarkInflate(b *testing.B) {
 			}
 		}
 		r.Check(err)
+	})
+}
+
+// BenchmarkSearch compares the mainline's trees, as a load does. Searches on their
+// own would keep the index in the processor's cache, and so hide their cost.
+func BenchmarkSearch(b *testing.B) {
+	r := gittest.Large(b)
+	s, err := Open([]string{r.GitDir() + "/objects"})
+	r.Check(err)
+	roots := strings.Fields(r.Git("log", "--first-parent", "--format=%T"))
+	compareAll := func(reader *Reader) {
+		differ := tree.Differ{Read: func(h model.Hash) ([]byte, error) {
+			_, data, err := reader.Read(h)
+			return data, err
+		}}
+		for i := range roots[1:] {
+			before, after := plumbing.NewHash(roots[i+1]), plumbing.NewHash(roots[i])
+			r.Check(differ.Diff(model.Hash(before), model.Hash(after), func([]byte, tree.Entry, tree.Entry) {}))
+		}
+	}
+	const cacheSize = 8 << 20
+	gittest.Measure(b, "ours", func() { compareAll(s.NewReader(cacheSize)) })
+	defer func(usual int) { guesses = usual }(guesses)
+	guesses = 0
+	gittest.Measure(b, "sort.Search", func() {
+		forgetful := s.NewReader(cacheSize)
+		forgetful.found = forgetful.found[:1]
+		compareAll(forgetful)
 	})
 }

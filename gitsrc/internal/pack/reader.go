@@ -32,8 +32,10 @@ type Reader struct {
 	searched *packs
 	cache    cache
 	inflater inflater
-	chain    []entry
-	delta    []byte
+	// found remembers where recent objects are. Comparing a history's trees asks for each one twice.
+	found []location
+	chain []entry
+	delta []byte
 	// inflated counts the entries read since pages were last given back.
 	inflated int
 }
@@ -47,7 +49,14 @@ func (s *Store) NewReader(cacheSize int) *Reader {
 	if packed < cacheSize/cachePerPacked {
 		cacheSize = packed * cachePerPacked
 	}
-	return &Reader{store: s, cache: newCache(cacheSize)}
+	return &Reader{store: s, cache: newCache(cacheSize), found: make([]location, cacheSize>>11+1)}
+}
+
+type location struct {
+	hash   model.Hash
+	crc    uint32
+	file   *file
+	offset uint64
 }
 
 // entry is the header of one object in a pack.
@@ -89,16 +98,20 @@ func (r *Reader) readFrom(f *file, h model.Hash) (o object, err error) {
 		return o, plumbing.ErrObjectNotFound
 	}
 	err = f.guard(func() (err error) {
-		offset, crc, found := f.find(h)
-		if !found {
-			return plumbing.ErrObjectNotFound
+		at := &r.found[int(binary.BigEndian.Uint16(h[:]))%len(r.found)]
+		if at.hash != h || at.file != f {
+			offset, crc, found := f.find(h)
+			if !found {
+				return plumbing.ErrObjectNotFound
+			}
+			*at = location{h, crc, f, offset}
 		}
-		o, err = r.resolve(f, offset)
+		o, err = r.resolve(f, at.offset)
 		switch {
 		case err != nil:
 		case f.crcs == nil && model.Hash(plumbing.ComputeHash(o.kind, o.data)) != h:
 			err = errors.New("wrong hash")
-		case f.crcs != nil && o.crc != crc:
+		case f.crcs != nil && o.crc != at.crc:
 			err = errors.New("wrong CRC")
 		}
 		if err != nil && !errors.Is(err, ErrTooLarge) {
