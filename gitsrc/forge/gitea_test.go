@@ -17,6 +17,8 @@ import (
 	"syscall"
 	"testing"
 	"time"
+
+	"mergelog/model"
 )
 
 const giteaSettings = `RUN_USER = %[1]s
@@ -43,6 +45,8 @@ ENABLED = false
 TYPE = channel
 [repository]
 ROOT = %[2]s/repositories
+[migrations]
+ALLOW_LOCALNETWORKS = true
 [indexer]
 ISSUE_INDEXER_TYPE = db
 [log]
@@ -138,6 +142,7 @@ func (p proposal) fate() string   { return fates[int(p)%len(fates)] }
 func (p proposal) branch() string { return fmt.Sprint("reel-", int(p)) }
 func (p proposal) title() string  { return fmt.Sprint("Mend reel ", int(p)) }
 func (p proposal) login() string  { return []string{"wren", "ona"}[p%2] }
+func (p proposal) other() string  { return (p + 1).login() }
 func (p proposal) commits() int   { return 1 + int(p)%3 }
 func (p proposal) body() string {
 	return fmt.Sprintf("## Why\n\nReel **%d** jams.\n\n```release-note\nReel %[1]d turns.\n```", int(p))
@@ -176,6 +181,18 @@ func (p proposal) carryOut(g *realGitea, u *user) {
 	g.call("POST", repo+"/pulls?sudo="+p.login(), object{
 		"base": "main", "head": p.branch(), "title": p.title(), "body": strings.ReplaceAll(p.body(), "\n", "\r\n"), "labels": []int{1, 2}, "milestone": 1,
 	})
+	switch p % 8 {
+	case 1:
+		g.call("POST", pull+"/reviews?sudo="+p.other(), object{"event": "APPROVED"})
+	case 2:
+		g.call("POST", pull+"/reviews?sudo="+p.other(), object{"event": "COMMENT", "body": "Neat"})
+	case 3:
+		g.call("POST", pull+"/requested_reviewers?sudo="+p.login(), object{"reviewers": []string{p.other()}})
+	case 4:
+		g.call("POST", pull+"/reviews?sudo="+p.login(), object{"event": "COMMENT", "body": "A note of my own"})
+	case 6:
+		g.call("POST", pull+"/reviews?sudo="+p.other(), object{"event": "PENDING", "body": "A draft"})
+	}
 	switch p.fate() {
 	case "closed":
 		g.call("PATCH", pull, object{"state": "closed"})
@@ -232,6 +249,8 @@ func TestForgeRealGitea(t *testing.T) {
 	if said := u.output(u.mergelog("--sync")); !strings.HasSuffix(said, ", 2 new or changed\n") {
 		t.Errorf("after two edits: %s", said)
 	}
+	checkReviewers(t, g, u)
+	checkLaterLife(t, g, u)
 	g.stop()
 
 	rows := map[int][]row{}
@@ -270,5 +289,70 @@ func TestForgeRealGitea(t *testing.T) {
 			len(r.Files) != p.commits() || p > 1 && r.Note != fmt.Sprintf("Reel %d turns.", p) {
 			t.Errorf("#%d (%s, %d commits): %+v", p, p.fate(), p.commits(), r)
 		}
+	}
+}
+
+// stored returns the records of one of wren's repositories.
+func (g *realGitea) stored(u *user, name string) []model.Pull {
+	g.t.Helper()
+	store, err := StoreFor(u.home+"/data/mergelog", "http://"+g.host+"/wren/"+name)
+	check(g.t, err)
+	all, err := store.All()
+	if err != nil || len(all) == 0 {
+		g.t.Fatalf("%s has %d records: %v", name, len(all), err)
+	}
+	return all
+}
+
+func checkReviewers(t *testing.T, g *realGitea, u *user) {
+	for _, pull := range g.stored(u, "kite") {
+		var want []string
+		if p := proposal(pull.Number); p%8 == 1 || p%8 == 2 {
+			want = []string{p.other()}
+		}
+		if !slices.Equal(pull.Reviewers, want) {
+			t.Errorf("#%d was reviewed by %q, not %q", pull.Number, want, pull.Reviewers)
+		}
+	}
+}
+
+// checkLaterLife migrates the repository, and then renames the copy, a label and a milestone, and deletes a pull request.
+func checkLaterLife(t *testing.T, g *realGitea, u *user) {
+	// Under another name for itself, the server does not know the accounts for its own.
+	source := "http://" + strings.Replace(g.host, "127.0.0.1", "localhost", 1) + "/wren/kite"
+	g.call("POST", "/repos/migrate", object{
+		"clone_addr": source, "service": "gitea", "auth_token": g.token, "repo_name": "copy", "private": true,
+		"pull_requests": true, "labels": true, "milestones": true,
+	})
+	u.git("clone", "--single-branch", "http://"+g.host+"/wren/copy.git", "copy")
+	sync := func() string { return u.output(u.command(u.binary, "-C", "copy", "--sync")) }
+	sync()
+	migrated := g.stored(u, "copy")
+	for _, pull := range migrated {
+		if pull.Login != proposal(pull.Number).login() || pull.Reviewers != nil {
+			t.Errorf("migrated, #%d is by %q and reviewed by %q", pull.Number, pull.Login, pull.Reviewers)
+		}
+	}
+
+	// The copy's labels and milestone follow the original's three and one.
+	for label := 4; label <= 6; label++ {
+		g.call("PATCH", fmt.Sprint("/repos/wren/copy/labels/", label), object{"name": fmt.Sprint("renamed-", label)})
+	}
+	g.call("PATCH", "/repos/wren/copy/milestones/2", object{"title": "Summer"})
+	g.call("PATCH", "/repos/wren/copy", object{"name": "glider"})
+	u.git("-C", "copy", "remote", "set-url", "origin", "http://"+g.host+"/wren/glider.git")
+	sync()
+	g.call("DELETE", "/repos/wren/glider/issues/3", nil)
+	if said := sync(); !strings.HasSuffix(said, ", 0 new or changed, 1 removed\n") {
+		t.Errorf("after a deletion: %s", said)
+	}
+	renamed := g.stored(u, "glider")
+	for _, pull := range renamed {
+		if pull.Milestone != "Summer" || !strings.HasPrefix(pull.Labels[0], "renamed-") || pull.Login != proposal(pull.Number).login() {
+			t.Errorf("after the renames: %+v", pull)
+		}
+	}
+	if files, _ := filepath.Glob(u.home + "/data/mergelog/*.db"); len(files) != 2 || len(renamed) != len(migrated)-1 {
+		t.Errorf("%d of %d records are left, in %q", len(renamed), len(migrated), files)
 	}
 }
