@@ -24,7 +24,7 @@ func syncProgress() (show func(repository.SyncProgress), erase func()) {
 	return func(p repository.SyncProgress) {
 		const cells = 20
 		line := p.Text
-		if p.Total > 0 {
+		if p.Total > 0 && !p.RateLimited {
 			full := min(cells, cells*p.Done/p.Total)
 			line = strings.Repeat("█", full) + strings.Repeat("░", cells-full) + " " + line
 		}

@@ -1,6 +1,7 @@
 package forge
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"slices"
@@ -25,7 +26,7 @@ func (s *syncer) readDetails(ctx context.Context) error {
 	s.meter = meter{}
 	withheld := false
 	if forge, ok := s.lister.(detailer); ok {
-		err = s.askForDetails(ctx, forge, due)
+		withheld, err = s.askForDetails(ctx, forge, due)
 	} else {
 		withheld, err = s.listReviewers(ctx, due)
 	}
@@ -38,29 +39,31 @@ func (s *syncer) readDetails(ctx context.Context) error {
 	})
 }
 
-func (s *syncer) askForDetails(ctx context.Context, forge detailer, due []int) error {
+// askForDetails reports whether the forge withheld any.
+func (s *syncer) askForDetails(ctx context.Context, forge detailer, due []int) (withheld bool, err error) {
 	done := 0
 	for numbers := range slices.Chunk(due, forge.batch()) {
 		started := time.Now()
 		entries, err := s.storedEntries(numbers)
 		if err != nil {
-			return err
+			return false, err
 		}
 		// What was read before a failure is kept.
 		readErr := forge.details(ctx, entries)
 		err = s.store.update(func(t tables) (err error) {
 			for _, e := range entries {
+				withheld = withheld || !e.detailed
 				err = errors.Join(err, s.takeDetails(t, *e))
 			}
 			return err
 		})
 		if err != nil || readErr != nil {
-			return errors.Join(err, readErr)
+			return false, cmp.Or(readErr, err)
 		}
 		done += len(numbers)
 		s.measureDetails(done, len(due), time.Since(started))
 	}
-	return nil
+	return withheld, nil
 }
 
 func (s *syncer) storedEntries(numbers []int) (entries []*entry, err error) {
@@ -104,16 +107,21 @@ func (s *syncer) listReviewers(ctx context.Context, numbers []int) (withheld boo
 			at.Reviews = p.next
 			return err
 		})
-		if err = errors.Join(err, guard.check(p, s.client)); err != nil {
+		if err == nil {
+			err = guard.check(p, s.client)
+		}
+		if err != nil {
 			return false, err
 		}
 		s.measureDetails(len(numbers)-len(due), len(numbers), time.Since(started))
 		withheld = withheld || p.withheld > 0
-		if s.saved.Reviews == "" && !resumed {
-			break
-		} else if s.saved.Reviews == "" {
-			resumed, guard = false, circleGuard{}
+		if s.saved.Reviews != "" {
+			continue
 		}
+		if !resumed {
+			break
+		}
+		resumed, guard = false, circleGuard{}
 	}
 	return withheld && len(due) > 0, nil
 }

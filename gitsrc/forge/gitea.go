@@ -3,6 +3,7 @@ package forge
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"net/http"
 	"net/url"
@@ -17,6 +18,8 @@ type gitea struct {
 	// repoURL is the repository's address in the API, and origin is nil until that has been read.
 	repoURL string
 	origin  *giteaOrigin
+	// failing is true if the server failed to give the last details that were asked for.
+	failing bool
 }
 
 // giteaPage is the size at which a server caps a page, unless it is set up otherwise.
@@ -149,9 +152,13 @@ func (g *gitea) count(ctx context.Context, pulls []*model.Pull) error {
 // batch is small, since each pull request takes a request and a stopped sync loses the batch.
 func (g *gitea) batch() int { return 25 }
 
+// details goes past a pull request on which the server keeps failing, unless it failed on the one before too.
 func (g *gitea) details(ctx context.Context, entries []*entry) error {
 	for _, e := range entries {
-		if err := g.detail(ctx, e); err != nil {
+		err := g.detail(ctx, e)
+		failedBefore := g.failing
+		g.failing = errors.As(err, new(exhausted))
+		if err != nil && (failedBefore || !g.failing) {
 			return err
 		}
 	}
@@ -159,7 +166,7 @@ func (g *gitea) details(ctx context.Context, entries []*entry) error {
 }
 
 func (g *gitea) detail(ctx context.Context, e *entry) error {
-	reviews, err := g.reviews(ctx, e.Number)
+	reviews, err := readExtraList[giteaReview](ctx, &g.numbered, fmt.Sprintf("%s/%d/reviews?", g.endpoint, e.Number), maxItems/giteaPage)
 	if err != nil {
 		return err
 	}
@@ -196,21 +203,4 @@ type giteaReview struct {
 	User        giteaUser
 	State       string
 	SubmittedAt string `json:"submitted_at"`
-}
-
-// reviews goes by the total, since a page is short by the drafts that it hides.
-func (g *gitea) reviews(ctx context.Context, pull int) (all []giteaReview, err error) {
-	for at := 1; at*giteaPage <= maxItems; at++ {
-		var some list[giteaReview]
-		r, err := g.getExtra(ctx, fmt.Sprintf("%s/%d/reviews?limit=%d&page=%d", g.endpoint, pull, giteaPage, at), &some)
-		if err != nil {
-			return nil, err
-		}
-		all = append(all, some...)
-		hasNext := nextLink().MatchString(r.header.Get("Link")) || len(all) < number(r.header.Get(g.totalHeader))
-		if len(some) == 0 || !hasNext {
-			break
-		}
-	}
-	return all, nil
 }

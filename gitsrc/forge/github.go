@@ -85,6 +85,7 @@ type gitHubReply struct {
 			NameWithOwner string
 			PullRequests  *connection[*gitHubPull]
 			PullRequest   *gitHubPull
+			Names         *connection[named]
 		}
 	}
 	Errors gitHubErrors
@@ -145,8 +146,8 @@ type gitHubPull struct {
 // errStaleCursor means that the sync must start over.
 var errStaleCursor = errors.New("the forge refuses the cursor that it gave; run --sync again later")
 
-// ask fails unless the reply holds what was asked for, which it can beside errors.
-func (g gitHub) ask(ctx context.Context, query string, variables gitHubVariables) (gitHubReply, error) {
+// post sends a query. Of the errors in the reply, it acts only on a rate limit.
+func (g gitHub) post(ctx context.Context, query string, variables gitHubVariables) (gitHubReply, error) {
 	var answer gitHubReply
 	variables.Owner, variables.Name, _ = strings.Cut(g.Path, "/")
 	request, err := json.Marshal(gitHubRequest{query, variables})
@@ -169,6 +170,15 @@ func (g gitHub) ask(ctx context.Context, query string, variables gitHubVariables
 			g.spent = 0
 			return answer, rateLimit{r.wait(e.Message)}
 		}
+	}
+	return answer, nil
+}
+
+// ask fails unless the reply holds pull requests, which it can beside errors.
+func (g gitHub) ask(ctx context.Context, query string, variables gitHubVariables) (gitHubReply, error) {
+	answer, err := g.post(ctx, query, variables)
+	if err != nil {
+		return answer, err
 	}
 	if found := answer.Data.Repository; found.PullRequests != nil || found.PullRequest != nil {
 		return answer, nil

@@ -25,6 +25,12 @@ func (e gitHubError) isRefusal() bool {
 	return e.Type == "FORBIDDEN" || e.Type == "INSUFFICIENT_SCOPES"
 }
 
+// mayPass is false of a refusal, and of a query that the server does not understand, whose path starts at "query".
+func (e gitHubError) mayPass() bool {
+	isInvalid := len(e.Path) > 0 && strings.HasPrefix(string(e.Path[0]), `"query`)
+	return !e.isRefusal() && !isInvalid
+}
+
 func (e gitHubError) isTooWide() bool { return e.Type == "RESOURCE_LIMITS_EXCEEDED" }
 
 // hidesOneIssue is true of a linked issue in a repository that the token may not read, which no later sync would get.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"net/url"
 	"slices"
@@ -14,11 +15,15 @@ import (
 	"mergelog/model/text"
 )
 
-type gitLab struct{ numbered }
+type gitLab struct {
+	numbered
+	// projectURL is the project's address in the API.
+	projectURL string
+}
 
 func newGitLab(c *client) lister {
-	endpoint := c.api.String() + "/projects/" + url.PathEscape(c.Path) + "/merge_requests"
-	return &gitLab{numbered: numbered{c, endpoint, "per_page", "X-Total", fullPage}}
+	projectURL := c.api.String() + "/projects/" + url.PathEscape(c.Path)
+	return &gitLab{numbered{c, projectURL + "/merge_requests", "per_page", "X-Total", fullPage}, projectURL}
 }
 
 func (g *gitLab) page(ctx context.Context, want pageRequest) (page, error) {
@@ -80,16 +85,23 @@ func (u gitLabUser) login() string {
 type gitLabRequests struct {
 	Count *int
 	Nodes list[gitLabNode]
+	// partial is true where errors came beside the data.
+	partial bool
 }
 
 type gitLabNode struct {
 	IID         string
 	CommitCount int
-	ApprovedBy  connection[gitLabUser]
+	ApprovedBy  *connection[gitLabUser]
 }
 
+// errTooHeavy means that a query may work for fewer merge requests.
+var errTooHeavy = errors.New("the query is too heavy")
+
+var heavyQuery = text.Pattern(`(?i)timeout|timed out|complexity|internal server error`)
+
 // ask queries the project's merge requests. A server that refuses GraphQL gives nothing.
-func (g *gitLab) ask(ctx context.Context, filter, fields string) (found gitLabRequests, err error) {
+func (g *gitLab) ask(ctx context.Context, filter, fields string, canSplit bool) (found gitLabRequests, err error) {
 	query := fmt.Sprintf(`{ project(fullPath: %q) { mergeRequests(%s) { %s } } }`, g.Path, filter, fields)
 	address := strings.TrimSuffix(g.api.String(), "/v4") + "/graphql?" + url.Values{"query": {query}}.Encode()
 	err = g.retry(ctx, func() error {
@@ -103,41 +115,59 @@ func (g *gitLab) ask(ctx context.Context, filter, fields string) (found gitLabRe
 			return err
 		}
 		for _, e := range answer.Errors {
-			// A query that the server does not understand has no data, and would fail again.
-			if answer.Data != nil || mayPassNextTime().MatchString(e.Message) {
+			if heavy := heavyQuery().MatchString(e.Message); heavy && canSplit {
+				return errTooHeavy
+			} else if heavy {
 				return setback{fmt.Errorf("%s could not answer (%s)", g.api.Host, g.quote(e.Message))}
 			}
 		}
+		// A query that the server does not understand has no data.
 		if answer.Data != nil {
 			found = answer.Data.Project.MergeRequests
+			found.partial = len(answer.Errors) > 0
 		}
 		return nil
 	})
 	return found, err
 }
 
-var mayPassNextTime = text.Pattern(`(?i)timeout|timed out|internal server error`)
-
-// askAbout returns the nodes of those merge requests, by number.
-func (g *gitLab) askAbout(ctx context.Context, numbers []int, fields string) (map[int]gitLabNode, error) {
+// askAbout queries some merge requests, in halves if they are too many for the server.
+func (g *gitLab) askAbout(ctx context.Context, numbers []int, fields string) (gitLabRequests, error) {
 	if len(numbers) == 0 {
-		return nil, nil
+		return gitLabRequests{}, nil
 	}
 	var iids []string
 	for _, n := range numbers {
 		iids = append(iids, strconv.Quote(strconv.Itoa(n)))
 	}
-	found, err := g.ask(ctx, fmt.Sprintf("iids: [%s], first: %d", strings.Join(iids, ","), len(iids)), "nodes { iid "+fields+" }")
-	nodes := map[int]gitLabNode{}
-	for _, node := range found.Nodes {
-		nodes[number(node.IID)] = node
+	filter := fmt.Sprintf("iids: [%s], first: %d", strings.Join(iids, ","), len(iids))
+	found, err := g.ask(ctx, filter, "nodes { iid "+fields+" }", len(numbers) > 1)
+	if !errors.Is(err, errTooHeavy) {
+		return found, err
 	}
-	return nodes, err
+	for half := range slices.Chunk(numbers, (len(numbers)+1)/2) {
+		some, err := g.askAbout(ctx, half, fields)
+		if err != nil {
+			return found, err
+		}
+		found.Nodes, found.partial = append(found.Nodes, some.Nodes...), found.partial || some.partial
+	}
+	return found, nil
+}
+
+// node is zero for a merge request that the answer lacks.
+func (r gitLabRequests) node(iid int) gitLabNode {
+	for _, node := range r.Nodes {
+		if number(node.IID) == iid {
+			return node
+		}
+	}
+	return gitLabNode{}
 }
 
 // total is for a project of over 10,000 merge requests, whose pages leave it out.
 func (g *gitLab) total(ctx context.Context) (int, bool, error) {
-	found, err := g.ask(ctx, "state: merged", "count")
+	found, err := g.ask(ctx, "state: merged", "count", false)
 	if found.Count == nil {
 		return 0, false, err
 	}
@@ -152,16 +182,16 @@ func (g *gitLab) count(ctx context.Context, pulls []*model.Pull) error {
 			forwarded = append(forwarded, p.Number)
 		}
 	}
-	nodes, err := g.askAbout(ctx, forwarded, "commitCount")
+	found, err := g.askAbout(ctx, forwarded, "commitCount")
 	for _, p := range pulls {
 		if p.Commit == p.Head {
-			p.Commits = nodes[p.Number].CommitCount
+			p.Commits = found.node(p.Number).CommitCount
 		}
 	}
 	return err
 }
 
-// batch keeps a query's complexity, which grows with the number of nodes, within GitLab's limit.
+// batch is half a page, since GitLab limits a query's complexity, which grows with the number of nodes.
 func (g *gitLab) batch() int { return 50 }
 
 // details takes those who approved for the reviewers. The list's "reviewers" were only asked to.
@@ -170,14 +200,18 @@ func (g *gitLab) details(ctx context.Context, entries []*entry) error {
 	for _, e := range entries {
 		numbers = append(numbers, e.Number)
 	}
-	nodes, err := g.askAbout(ctx, numbers, "approvedBy { nodes { username name } }")
+	found, err := g.askAbout(ctx, numbers, "approvedBy { nodes { username name } }")
 	if err != nil {
 		return err
 	}
 	for _, e := range entries {
-		if node, ok := nodes[e.Number]; ok {
+		approvers := found.node(e.Number).ApprovedBy
+		if approvers == nil && found.partial {
+			continue
+		}
+		if approvers != nil {
 			e.Reviewers = nil
-			for _, user := range node.ApprovedBy.Nodes {
+			for _, user := range approvers.Nodes {
 				e.Reviewers = append(e.Reviewers, user.login())
 			}
 		}

@@ -19,6 +19,7 @@ import (
 // lister reads one make of forge's list of pull requests, newest first.
 type lister interface {
 	page(context.Context, pageRequest) (page, error)
+	catalogue(context.Context) (catalogue, error)
 }
 
 // counter is a lister whose pages leave out Pull.Commits.
@@ -31,6 +32,7 @@ type counter interface {
 type detailer interface {
 	// batch is how many pull requests details takes at once.
 	batch() int
+	// details leaves detailed false in an entry that the forge fails on.
 	details(context.Context, []*entry) error
 }
 
@@ -119,9 +121,6 @@ func tidy(p model.Pull) model.Pull {
 	if p.Body = lineEnds.Replace(p.Body); len(p.Body) > maxBody {
 		p.Body = text.Cut(p.Body, maxBody) + cutMark
 	}
-	oneLine := func(s string) string {
-		return strings.TrimSpace(strings.ReplaceAll(lineEnds.Replace(text.Cut(s, maxName)), "\n", " "))
-	}
 	for _, s := range []*string{&p.Title, &p.Login, &p.Milestone, &p.Branch, &p.Into, &p.HeadSubject} {
 		*s = oneLine(*s)
 	}
@@ -141,6 +140,10 @@ func tidy(p model.Pull) model.Pull {
 	}
 	p.Commits = max(0, p.Commits)
 	return p
+}
+
+func oneLine(s string) string {
+	return strings.TrimSpace(strings.ReplaceAll(lineEnds.Replace(text.Cut(s, maxName)), "\n", " "))
 }
 
 // hash is zero for anything but a SHA-1 in full.

@@ -4,13 +4,10 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"time"
-
-	"mergelog/model"
 )
 
-// A forge moves no date of change when a label, a milestone or an account is renamed, so each sync
+// A forge moves no date of change when something is renamed, and has no catalogue of accounts. So each sync
 // reads again a share of the older pull requests: enough to go round in recheckPeriod, within these bounds.
 const (
 	recheckPeriod             = 30 * 24 * time.Hour
@@ -28,11 +25,17 @@ func (s *syncer) reconcile(ctx context.Context, latest *page) error {
 	if err := s.compareCounts(ctx, latest); err != nil {
 		return err
 	}
+	sighted, err := s.countSightings()
+	// The recheck reads all of a shorter list.
+	if err == nil && sighted > leastRecheck {
+		err = s.compareCatalogues(ctx)
+	}
 	wholeListSeen := s.readAll || latest != nil && latest.next == ""
-	if !wholeListSeen {
-		if err := s.recheck(ctx); err != nil {
-			return err
-		}
+	if err == nil && !wholeListSeen {
+		err = s.recheck(ctx, sighted)
+	}
+	if err != nil {
+		return err
 	}
 	if err := s.applyRenames(); err != nil {
 		return err
@@ -160,11 +163,7 @@ func (s *syncer) countSightings() (n int, err error) {
 }
 
 // recheck reads this sync's share of the older pull requests, from where the last one stopped.
-func (s *syncer) recheck(ctx context.Context) error {
-	sighted, err := s.countSightings()
-	if err != nil {
-		return err
-	}
+func (s *syncer) recheck(ctx context.Context, sighted int) error {
 	last := time.Unix(0, s.saved.Lap)
 	if s.saved.Rechecked != 0 {
 		last = time.Unix(s.saved.Rechecked, 0)
@@ -187,68 +186,4 @@ func (s *syncer) recheck(ctx context.Context) error {
 		s.report(Progress{Done: read})
 	}
 	return nil
-}
-
-// rename is an account's change of login. To is empty where the account was deleted, and Account where its id is not known.
-type rename struct {
-	Account string `json:"account,omitempty"`
-	From    string `json:"from"`
-	To      string `json:"to,omitempty"`
-}
-
-// noteRenames compares a stored record with the entry that replaces it. A lap needs no notes, since it reads every record.
-func (at *place) noteRenames(old model.Pull, before sighting, e entry) {
-	if at.Stage != catchUp || e.partial {
-		return
-	}
-	// A pull request never changes its author, so a new login is the same account's.
-	r := rename{before.Account, old.Login, e.Login}
-	if !e.imported && r.From != "" && r.From != r.To && !slices.Contains(at.Renames, r) {
-		at.Renames = append(slices.Clip(at.Renames), r)
-	}
-	lostLabel := slices.ContainsFunc(old.Labels, func(label string) bool { return !slices.Contains(e.Labels, label) })
-	lostMilestone := old.Milestone != "" && old.Milestone != e.Milestone
-	if before.Updated == e.updated && (lostLabel || lostMilestone) {
-		at.Doubt = true
-	}
-}
-
-// applyRenames gives accounts their new logins in every record, with no request.
-func (s *syncer) applyRenames() error {
-	renames := s.saved.Renames
-	if len(renames) == 0 {
-		return nil
-	}
-	err := s.eachRecord(func(t tables, number int) error {
-		p, ok := t.get(number)
-		if !ok {
-			return nil
-		}
-		seen := t.sighting(number)
-		if !seen.Imported {
-			p.Login = renamed(renames, seen.Account, p.Login)
-		}
-		for i, login := range p.Reviewers {
-			p.Reviewers[i] = renamed(renames, "", login)
-		}
-		_, err := s.put(t, tidy(p))
-		return err
-	})
-	if err != nil {
-		return err
-	}
-	return s.write(func(_ tables, at *place) error {
-		at.Renames = nil
-		return nil
-	})
-}
-
-// renamed returns an account's present login. Its id, where known, tells it from another that took over the old one.
-func renamed(renames []rename, account, login string) string {
-	for _, r := range renames {
-		if r.From == login && (account == "" || r.Account == "" || r.Account == account) {
-			return r.To
-		}
-	}
-	return login
 }

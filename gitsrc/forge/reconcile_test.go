@@ -3,6 +3,7 @@ package forge
 import (
 	"bytes"
 	"context"
+	"errors"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -79,6 +80,14 @@ func TestACountThatTheListNeverReachesIsReported(t *testing.T) {
 	})
 }
 
+func restartRecheck(t *testing.T, store *Store) {
+	check(t, store.update(func(stored tables) error {
+		at, err := stored.place()
+		at.Recheck = ""
+		return errors.Join(err, stored.meta.Put(placeKey, at.encode()))
+	}))
+}
+
 func TestRenamesArrive(t *testing.T) {
 	t.Parallel()
 	eachKind(t, 420, func(t *testing.T, s *standIn, store *Store) {
@@ -88,6 +97,7 @@ func TestRenamesArrive(t *testing.T) {
 			}
 		}
 		change(func(e *entry) { e.Login = "tam" }, 3, 419)
+		change(func(e *entry) { e.Login = "oda" }, 4)
 		change(func(e *entry) { e.Reviewers = []string{"tam"} }, 2)
 		s.complete(t, store)
 
@@ -99,8 +109,23 @@ func TestRenamesArrive(t *testing.T) {
 		change(func(e *entry) { e.Labels = []string{"defect", "area/reel"} }, 1, 419)
 		s.complete(t, store)
 
-		// Only an old pull request shows this one.
-		change(func(e *entry) { e.Milestone = "v1.0" }, 1)
+		// Only the oldest pull request has these, and the recheck starts at the newest.
+		s.edit(1, func(e *entry) { e.Labels, e.Milestone = []string{"rare"}, "v0" })
+		s.complete(t, store)
+		for _, rename := range []func(*entry){func(e *entry) { e.Labels = []string{"scarce"} }, func(e *entry) { e.Milestone = "v0.1" }} {
+			// These take it off the page of the latest changes.
+			for n := 200; n < 350; n++ {
+				s.edit(n, func(*entry) {})
+			}
+			s.complete(t, store)
+			restartRecheck(t, store)
+			change(rename, 1)
+			s.complete(t, store)
+		}
+
+		// No catalogue has an account, so this one waits for the recheck to come round.
+		restartRecheck(t, store)
+		change(func(e *entry) { e.Login = "odo" }, 4)
 		check(t, s.sync(t.Context(), store).err)
 		s.complete(t, store)
 
@@ -166,5 +191,20 @@ func TestAMigratedRepositoryKeepsItsAuthors(t *testing.T) {
 	}
 	s.complete(t, store)
 	s.edit(2, func(e *entry) { e.Body = "Rewritten" })
+	s.complete(t, store)
+}
+
+func TestOnePullRequestsReviewsHoldUpNoOthers(t *testing.T) {
+	t.Parallel()
+	s := newStandIn(t, "gitea", 40)
+	store := s.store(t)
+	s.trouble = func(n int, w http.ResponseWriter, r *http.Request) bool {
+		return strings.HasSuffix(r.URL.Path, "/38/reviews") && answer(500, "")(n, w, r)
+	}
+	o := s.sync(t.Context(), store)
+	if all, _ := store.All(); o.err == nil || all[0].Reviewers == nil || store.Notice() == "" {
+		t.Errorf("got %v, and the oldest is reviewed by %q", o.err, all[0].Reviewers)
+	}
+	s.trouble = nil
 	s.complete(t, store)
 }

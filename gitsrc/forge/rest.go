@@ -113,3 +113,24 @@ func number(s string) int {
 	}
 	return int(n)
 }
+
+// readExtraList reads up to that many pages of a list that a sync can do without. address ends in its query.
+func readExtraList[T any](ctx context.Context, n *numbered, address string, pages int) (all []T, err error) {
+	if !strings.HasSuffix(address, "?") {
+		address += "&"
+	}
+	for at := 1; at <= pages; at++ {
+		var some list[T]
+		r, err := n.getExtra(ctx, fmt.Sprintf("%s%s=%d&page=%d", address, n.sizeName, n.largest, at), &some)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, some...)
+		// Gitea gives some lists a total and no link.
+		hasNext := nextLink().MatchString(r.header.Get("Link")) || r.header.Get("X-Next-Page") != "" || len(all) < number(r.header.Get(n.totalHeader))
+		if len(some) == 0 || !hasNext {
+			break
+		}
+	}
+	return all, nil
+}

@@ -25,6 +25,13 @@ const (
 // setback is a failure that may pass, or that a smaller page may avoid.
 type setback struct{ error }
 
+// exhausted is a setback that did not pass. It wraps nothing, so that a retry around the first does not start again.
+type exhausted struct{ cause string }
+
+func (e exhausted) Error() string {
+	return fmt.Sprintf("%s, %d times in a row; %s", e.cause, maxAttempts, goOnLater)
+}
+
 // rateLimit asks for a wait.
 type rateLimit struct{ wait time.Duration }
 
@@ -45,8 +52,7 @@ func (c *client) retry(ctx context.Context, try func() error) error {
 			err = c.pause(ctx, limit.wait, true)
 		case errors.As(err, new(setback)):
 			if setbacks++; setbacks == maxAttempts {
-				// Not wrapped, so that a retry around this one does not start again.
-				return fmt.Errorf("%s, %d times in a row; %s", err.Error(), maxAttempts, goOnLater)
+				return exhausted{err.Error()}
 			}
 			err = c.pause(ctx, firstBackoff<<(setbacks-1), false)
 		default:

@@ -44,7 +44,8 @@ func (s *syncer) write(change func(t tables, at *place) error) error {
 	if err != nil {
 		return err
 	}
-	if s.saved = at; forgotten {
+	s.saved = at
+	if forgotten {
 		return errForgotten
 	}
 	return nil
@@ -92,7 +93,8 @@ func (s *syncer) take(t tables, at *place, e entry) (changed bool, err error) {
 		at.Doubt = at.Doubt || at.Stage == catchUp
 		seen.Detailed = 0
 	} else if isStored {
-		e.Pull = e.over(old, before)
+		e.imported = e.imported || before.Imported
+		e.Pull, seen.Imported = e.over(old, before), e.imported
 		at.noteRenames(old, before, e)
 	}
 	now := time.Now().Unix()
@@ -132,6 +134,7 @@ func (e entry) over(old model.Pull, before sighting) model.Pull {
 		p.Login = old.Login
 	}
 	if e.partial {
+		p.Title, p.Body = cmp.Or(p.Title, old.Title), cmp.Or(p.Body, old.Body)
 		p.Login, p.Milestone = cmp.Or(p.Login, old.Login), cmp.Or(p.Milestone, old.Milestone)
 		p.Commit, p.Commits, p.MergedAt = cmp.Or(p.Commit, old.Commit), cmp.Or(p.Commits, old.Commits), cmp.Or(p.MergedAt, old.MergedAt)
 		if len(p.Labels) == 0 {
@@ -176,7 +179,10 @@ func (s *syncer) countCommits(ctx context.Context, entries []entry) error {
 // identify makes sure that the store is that of the repository that a page is from.
 func (s *syncer) identify(p page) error {
 	known := s.at().Repository
-	if known != "" && p.repository != "" && known != p.repository {
+	hasOtherID := known != "" && p.repository != "" && known != p.repository
+	// An empty list has no id in it, and must not empty a renamed repository's store.
+	isEmptyNamesake := p.repository == "" && p.counted && p.total == 0 && s.store.hasMoved()
+	if hasOtherID || isEmptyNamesake {
 		return s.leaveStore()
 	}
 	if s.identified || known != "" {

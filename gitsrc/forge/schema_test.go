@@ -16,7 +16,7 @@ func TestForgeQueriesFitGitHubsSchema(t *testing.T) {
 	check(t, err)
 	schema, err := gqlparser.LoadSchema(&ast.Source{Input: string(published)})
 	check(t, err)
-	queries := []string{gitHubMoreLabels, gitHubMoreReviews}
+	queries := []string{gitHubMoreLabels, gitHubMoreReviews, gitHubLabelNames, gitHubMilestoneNames}
 	for _, want := range []pageRequest{{}, {byUpdate: true}, {content: bodiesOnly}, {content: reviewersOnly}} {
 		queries = append(queries, gitHubQuery(want))
 	}

@@ -207,6 +207,10 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answer = s.gitHub(w, r)
 	case path == "gitlab GET /api/v4/projects/acme%2FNAME/merge_requests":
 		answer = s.numbered(w, r, "per_page", "X-Total", s.gitLabJSON)
+	case strings.HasSuffix(path, "NAME/labels"):
+		answer = names(s.catalogue().Labels)
+	case strings.HasSuffix(path, "NAME/milestones"):
+		answer = titles(s.catalogue().Milestones)
 	case path == "gitlab GET /api/graphql":
 		answer = s.gitLabGraphQL(r.FormValue("query"))
 	case path == "gitea GET /api/v1/repos/acme/NAME/pulls":
@@ -279,7 +283,26 @@ func names(labels []string) (nodes []object) {
 	return nodes
 }
 
+func titles(milestones []string) (nodes []object) {
+	for _, title := range milestones {
+		nodes = append(nodes, object{"title": title})
+	}
+	return nodes
+}
+
+// catalogue has the names that are in use.
+func (s *standIn) catalogue() (c catalogue) {
+	for _, e := range s.pulls {
+		c.Labels = append(c.Labels, without(e.Labels, c.Labels)...)
+		c.Milestones = append(c.Milestones, without([]string{e.Milestone}, c.Milestones)...)
+	}
+	return c
+}
+
 func (s *standIn) gitLabGraphQL(query string) object {
+	if strings.Count(query, `","`) >= s.widest {
+		return object{"errors": []object{{"message": "Query has complexity of 260, which exceeds max complexity of 250"}}}
+	}
 	var nodes []object
 	for _, iid := range regexp.MustCompile(`"(\d+)"`).FindAllStringSubmatch(query, -1) {
 		e := &s.pulls[number(iid[1])-1]
@@ -410,6 +433,10 @@ func (s *standIn) gitHub(w http.ResponseWriter, r *http.Request) any {
 	switch {
 	case v.Owner+"/"+v.Name != "acme/"+s.name:
 		return object{"data": object{"repository": nil}, "errors": []object{{"type": "NOT_FOUND"}}}
+	case strings.Contains(request.Query, "names: labels"):
+		return object{"data": object{"repository": object{"names": labelsJSON(s.catalogue().Labels, number(v.After))}}}
+	case strings.Contains(request.Query, "names: milestones"):
+		return object{"data": object{"repository": object{"names": labelsJSON(s.catalogue().Milestones, number(v.After))}}}
 	case v.Number > 0 && strings.Contains(request.Query, "reviews("):
 		return object{"data": object{"repository": object{"pullRequest": object{"reviews": reviewsJSON(&s.pulls[v.Number-1], number(v.After))}}}}
 	case v.Number > 0:

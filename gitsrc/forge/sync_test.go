@@ -14,8 +14,8 @@ import (
 	"time"
 )
 
-// idleRequests is more than a sync makes when nothing has changed: the latest page, and its share of the older ones.
-const idleRequests = 20
+// idleRequests is more than a sync makes when nothing has changed: the latest page, the catalogue, and its share of the older ones.
+const idleRequests = 25
 
 func eachKind(t *testing.T, pulls int, test func(*testing.T, *standIn, *Store)) {
 	for _, kind := range allKinds {
@@ -265,11 +265,12 @@ func TestWhatGitHubWithholdsIsAskedForAgain(t *testing.T) {
 
 func TestAPageThatIsTooWideShrinksWithoutAWait(t *testing.T) {
 	t.Parallel()
-	s := newStandIn(t, "github", 150)
-	s.widest = 7
-	if o := s.complete(t, s.store(t)); o.waits != nil {
-		t.Errorf("waited %v", o.waits)
-	}
+	eachKind(t, 150, func(t *testing.T, s *standIn, store *Store) {
+		s.widest = 7
+		if o := s.complete(t, store); o.waits != nil {
+			t.Errorf("waited %v", o.waits)
+		}
+	})
 }
 
 func TestAWaitWithoutATokenSaysHowToEndIt(t *testing.T) {

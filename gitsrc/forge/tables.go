@@ -24,6 +24,8 @@ var (
 	formatKey, placeKey = []byte("format"), []byte("place")
 	// versionKey holds a random word that is renewed whenever a record changes.
 	versionKey = []byte("version")
+	// catalogueKey holds the catalogue that the last sync read, as JSON.
+	catalogueKey = []byte("catalogue")
 	// eraseKey holds one that is renewed whenever text leaves, until the copies of that text are gone.
 	eraseKey = []byte("erase")
 )
