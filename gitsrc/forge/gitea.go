@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"mergelog/model"
+	"mergelog/model/text"
 )
 
 // gitea reads Forgejo too.
@@ -27,7 +28,7 @@ const giteaPage = 50
 
 func newGitea(c *client) lister {
 	repoURL := c.api.String() + "/repos/" + escapePath(c.Path)
-	return &gitea{numbered: numbered{c, repoURL + "/pulls", "limit", "X-Total-Count", giteaPage}, repoURL: repoURL}
+	return &gitea{numbered: numbered{c, repoURL + "/pulls", "limit", "X-Total-Count", giteaPage, nil}, repoURL: repoURL}
 }
 
 func (g *gitea) page(ctx context.Context, want pageRequest) (page, error) {
@@ -182,6 +183,9 @@ func (g *gitea) detail(ctx context.Context, e *entry) error {
 			return err
 		}
 		e.Login = cmp.Or(issue.OriginalAuthor, issue.User.login())
+		if importedGhost().MatchString(issue.OriginalAuthor) {
+			e.Login = ""
+		}
 		// An imported review is listed under the migrating account too, and the API never says whose it was.
 		reviews = slices.DeleteFunc(reviews, func(r giteaReview) bool {
 			submitted := unix(r.SubmittedAt)
@@ -198,6 +202,9 @@ func (g *gitea) detail(ctx context.Context, e *entry) error {
 	}
 	return nil
 }
+
+// importedGhost matches the names that GitHub, Gitea and gitlab.com give a deleted account.
+var importedGhost = text.Pattern(`^([Gg]host|ghost1)$`)
 
 type giteaReview struct {
 	User        giteaUser

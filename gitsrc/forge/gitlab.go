@@ -23,7 +23,9 @@ type gitLab struct {
 
 func newGitLab(c *client) lister {
 	projectURL := c.api.String() + "/projects/" + url.PathEscape(c.Path)
-	return &gitLab{numbered{c, projectURL + "/merge_requests", "per_page", "X-Total", fullPage}, projectURL}
+	g := &gitLab{projectURL: projectURL}
+	g.numbered = numbered{c, projectURL + "/merge_requests", "per_page", "X-Total", fullPage, g.total}
+	return g
 }
 
 func (g *gitLab) page(ctx context.Context, want pageRequest) (page, error) {

@@ -36,11 +36,6 @@ type detailer interface {
 	details(context.Context, []*entry) error
 }
 
-// totaller is a lister whose pages may leave out the length of the list.
-type totaller interface {
-	total(context.Context) (n int, known bool, err error)
-}
-
 // content is what a page is to hold. A detailer's pages never hold reviewers.
 type content int
 

@@ -163,7 +163,7 @@ func (p page) reaches(mark int64, changed bool) bool {
 	return 0 < oldest && oldest < mark-slack || !changed && newest <= mark && len(p.entries) >= wholePage
 }
 
-// estimate is the backfill's total. GitLab gives none past 10,000, but the numbers run down to 1.
+// estimate is the backfill's total. Where the forge gives none, the numbers run down to 1.
 func (at place) estimate(p page) int {
 	if at.Total > 0 || len(p.entries) == 0 {
 		return max(at.Total, at.Done)

@@ -113,11 +113,11 @@ func (s *syncer) eachRecord(visit func(t tables, number int) error) error {
 
 // compareCounts starts a lap if the forge lists more or fewer pull requests than the store has seen.
 func (s *syncer) compareCounts(ctx context.Context, latest *page) error {
-	excess, known, err := s.excess(ctx, latest)
+	excess, known, err := s.excess(latest)
 	if err == nil && known && excess != s.saved.Unlisted {
 		// One may have been merged just as they were counted, and a lap is dear.
 		if latest, err = s.readList(ctx); err == nil {
-			excess, known, err = s.excess(ctx, latest)
+			excess, known, err = s.excess(latest)
 		}
 	}
 	switch {
@@ -134,7 +134,7 @@ func (s *syncer) compareCounts(ctx context.Context, latest *page) error {
 }
 
 // excess is the forge's count less the store's.
-func (s *syncer) excess(ctx context.Context, latest *page) (excess int, known bool, err error) {
+func (s *syncer) excess(latest *page) (excess int, known bool, err error) {
 	if latest == nil || s.saved.hasHoles() {
 		return 0, false, nil
 	}
@@ -142,11 +142,8 @@ func (s *syncer) excess(ctx context.Context, latest *page) (excess int, known bo
 	if latest.next == "" && !known {
 		total, known = len(latest.entries), true
 	}
-	if forge, ok := s.lister.(totaller); ok && !known {
-		total, known, err = forge.total(ctx)
-	}
-	if err != nil || !known {
-		return 0, false, err
+	if !known {
+		return 0, false, nil
 	}
 	sighted, err := s.countSightings()
 	return total - sighted, true, err

@@ -180,7 +180,7 @@ func TestAMigratedRepositoryKeepsItsAuthors(t *testing.T) {
 	t.Parallel()
 	s := newStandIn(t, "gitea", 40)
 	store := s.store(t)
-	s.migratedAt = s.pulls[20].created
+	s.migratedAt, s.pulls[4].Login = s.pulls[20].created, ""
 	for i := range 20 {
 		// Gitea does not say whose these reviews were.
 		s.pulls[i].Reviewers = nil
@@ -207,4 +207,14 @@ func TestOnePullRequestsReviewsHoldUpNoOthers(t *testing.T) {
 	}
 	s.trouble = nil
 	s.complete(t, store)
+}
+
+func TestADeletionDuringTheBackfillHidesNoOther(t *testing.T) {
+	t.Parallel()
+	eachKind(t, 70, func(t *testing.T, s *standIn, store *Store) {
+		s.largest, s.mostCounted = 20, 10
+		s.stopWhen(t, store, func() bool { at, _, _ := store.standing(); return at.Done > 0 })
+		s.remove(69)
+		s.complete(t, store)
+	})
 }

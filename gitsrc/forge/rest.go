@@ -18,6 +18,8 @@ type numbered struct {
 	endpoint, sizeName, totalHeader string
 	// largest falls to the size at which the server is seen to cap a page.
 	largest int
+	// askTotal, if set, gets the length of the list where a page leaves it out.
+	askTotal func(context.Context) (total int, known bool, err error)
 }
 
 // listItem is an item of such a list.
@@ -54,6 +56,15 @@ func readNumbered[T listItem](ctx context.Context, n *numbered, query url.Values
 		return page{}, err
 	}
 	at, size := number(query.Get("page")), number(query.Get(n.sizeName))
+	// Without a total, a pull request that slips back from one page to another would be missed.
+	if severalPages := next != nil || at > 1; !p.counted && severalPages && n.askTotal != nil {
+		if p.total, p.counted, err = n.askTotal(ctx); err != nil {
+			return page{}, err
+		}
+		if !p.counted {
+			n.askTotal = nil
+		}
+	}
 	if next != nil && 0 < len(items) && len(items) < size {
 		n.largest, size = len(items), len(items)
 		next.Set(n.sizeName, strconv.Itoa(size))

@@ -62,6 +62,8 @@ type standIn struct {
 	name string
 	// migratedAt is the Unix time before which Gitea lists everything under the account "mover".
 	migratedAt int64
+	// mostCounted is the longest list for which GitLab's pages give a total.
+	mostCounted int
 	// hidden is by how much the count exceeds the list.
 	hidden int
 	// reviewsAsked counts the requests for reviewers, and all has a sync read everything.
@@ -72,7 +74,7 @@ type standIn struct {
 type object = map[string]any
 
 func newStandIn(tb testing.TB, kind string, pulls int) *standIn {
-	s := &standIn{kind: kind, clock: 1_500_000_000, largest: 100, heaviest: 100, widest: 100, id: 7, name: "kite"}
+	s := &standIn{kind: kind, clock: 1_500_000_000, largest: 100, heaviest: 100, widest: 100, mostCounted: 10_000, id: 7, name: "kite"}
 	if kind == "gitea" {
 		s.largest = 30
 	}
@@ -187,7 +189,7 @@ func (s *standIn) compare(tb testing.TB, store *Store) int {
 	}
 	for i := range got {
 		if !reflect.DeepEqual(got[i], want[i].Pull) {
-			tb.Fatalf(" got %.300v\nwant %.300v", got[i], want[i].Pull)
+			tb.Fatalf(" got %.300s\nwant %.300s", encodePull(got[i]), encodePull(want[i].Pull))
 		}
 	}
 	return len(got)
@@ -221,7 +223,7 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		e := s.named(path)
 		issue := object{"user": s.giteaUser(e, e.Login)}
 		if e.created < s.migratedAt {
-			issue["original_author"] = e.Login
+			issue["original_author"] = cmp.Or(e.Login, "ghost")
 		}
 		answer = issue
 	case s.kind == "gitea" && strings.HasSuffix(path, "/reviews"):
@@ -259,7 +261,7 @@ func (s *standIn) numbered(w http.ResponseWriter, r *http.Request, sizeName, tot
 		return timedOut(w)
 	}
 	all := s.listing(query.Get("order_by") == "updated_at" || query.Get("sort") == "recentupdate")
-	if len(all) <= 10_000 || s.kind == "gitea" {
+	if len(all) <= s.mostCounted || s.kind == "gitea" {
 		w.Header().Set(totalHeader, strconv.Itoa(len(all)+s.hidden))
 	}
 	if at*size < len(all) {
