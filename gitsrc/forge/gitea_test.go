@@ -19,6 +19,7 @@ import (
 	"time"
 
 	"mergelog/model"
+	"mergelog/model/config"
 )
 
 const giteaSettings = `RUN_USER = %[1]s
@@ -250,6 +251,7 @@ func TestForgeRealGitea(t *testing.T) {
 		t.Errorf("after two edits: %s", said)
 	}
 	checkReviewers(t, g, u)
+	checkCatalogue(t, g)
 	checkLaterLife(t, g, u)
 	g.stop()
 
@@ -313,6 +315,17 @@ func checkReviewers(t *testing.T, g *realGitea, u *user) {
 		if !slices.Equal(pull.Reviewers, want) {
 			t.Errorf("#%d was reviewed by %q, not %q", pull.Number, want, pull.Reviewers)
 		}
+	}
+}
+
+// checkCatalogue reads it directly, since a sync of so few pull requests has no need to.
+func checkCatalogue(t *testing.T, g *realGitea) {
+	project, err := Locate("http://"+g.host+"/wren/kite", []config.Forge{{Host: g.host, Kind: "gitea"}})
+	check(t, err)
+	got, err := newGitea(newClient(project, token{secret: g.token})).catalogue(t.Context())
+	slices.Sort(got.Labels)
+	if err != nil || fmt.Sprint(got) != "{[area/reel bug sig/wind] [Spring]}" {
+		t.Errorf("the catalogue is %v: %v", got, err)
 	}
 }
 

@@ -64,13 +64,12 @@ func holdsStore(path string) bool {
 	return info.Size() > 0
 }
 
-// SharesHost reports whether two stores are named for repositories on one server, whatever its ports.
+// hostInName matches the host at the start of a store's name, with its port.
+var hostInName = text.Pattern(`^[^_]*_(\d+_)?`)
+
+// SharesHost reports whether two stores are named for repositories on one server.
 func (s *Store) SharesHost(other *Store) bool {
-	host := func(s *Store) string {
-		name, _, _ := strings.Cut(filepath.Base(s.named), "_")
-		return name
-	}
-	return host(s) == host(other)
+	return hostInName().FindString(filepath.Base(s.named)) == hostInName().FindString(filepath.Base(other.named))
 }
 
 // beside returns the paths in the store's folder that have a suffix.
@@ -124,8 +123,8 @@ func (s *Store) Sample() (sample []model.Pull) {
 	return sample
 }
 
-// isOf reports whether the store holds the repository that a page is from. Ids are those of
-// one server, and two may share a name, so a pull request that both have must agree as well.
+// isOf reports whether the store holds the repository that a page is from: the ids agree, and so does the first
+// pull request that both have. One of the two is enough where the other is not known.
 func (s *Store) isOf(p page) bool {
 	same := false
 	_ = s.view(func(t tables) error {

@@ -61,6 +61,9 @@ func (s *syncer) prune() error {
 	if !s.saved.Prune || s.saved.hasHoles() {
 		return nil
 	}
+	if err := s.removeEarlierStores(); err != nil {
+		return err
+	}
 	lap, removedBefore := s.saved.Lap, s.removed
 	err := s.eachRecord(func(t tables, number int) error {
 		if t.sighting(number).Lap >= lap {

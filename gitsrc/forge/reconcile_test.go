@@ -10,6 +10,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"mergelog/model"
 )
 
 // holds reports whether any file beside the store has some text in it.
@@ -217,4 +219,31 @@ func TestADeletionDuringTheBackfillHidesNoOther(t *testing.T) {
 		s.remove(69)
 		s.complete(t, store)
 	})
+}
+
+func TestAnEarlierNamesOldStoreIsRemovedAndNoOther(t *testing.T) {
+	t.Parallel()
+	s := newStandIn(t, "github", 150)
+	store := s.store(t)
+	another := s.pulls[0].Pull
+	another.Commit[0]++
+	for _, c := range []struct {
+		remote string
+		first  model.Pull
+		stays  bool
+	}{
+		{s.URL + "/acme/old-name", s.pulls[0].Pull, false},
+		{s.URL + "/fork/kite", another, true},
+		{"http://127.0.0.1:1/acme/kite", s.pulls[0].Pull, true},
+	} {
+		other, err := StoreFor(filepath.Dir(store.Path()), c.remote)
+		check(t, err)
+		check(t, other.Put([]model.Pull{c.first}))
+		defer func() {
+			if holdsStore(other.named) != c.stays {
+				t.Errorf("the store of %s: want it to stay: %t", c.remote, c.stays)
+			}
+		}()
+	}
+	s.complete(t, store)
 }
