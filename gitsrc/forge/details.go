@@ -77,7 +77,15 @@ func (s *syncer) storedEntries(numbers []int) (entries []*entry, err error) {
 	})
 	for _, e := range entries {
 		fastForward := e.Commit == e.Head && e.Head != model.Hash{} && e.Base == model.Hash{}
-		e.rebased = fastForward && e.HeadSubject == "" && s.HasLanded != nil && !s.HasLanded(e.Head)
+		if !fastForward || e.HeadSubject != "" || s.ReadCommit == nil {
+			continue
+		}
+		// Even a clone that has the commit may have it only on the branch that was rebased.
+		head, err := s.ReadCommit(e.Head)
+		e.rebased = err != nil
+		if err == nil {
+			e.HeadSubject, e.HeadAuthored = head.Subject(), head.Authored
+		}
 	}
 	return entries, err
 }

@@ -89,7 +89,7 @@ type entry struct {
 	partial bool
 	// imported is true where the listed author may only be the account that migrated the repository.
 	imported bool
-	// rebased is true where Commit may be from before a rebase that the forge made as it merged.
+	// rebased is true where the clone lacks Commit, which may be from before a rebase that the forge made as it merged.
 	rebased bool
 }
 

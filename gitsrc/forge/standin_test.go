@@ -104,7 +104,7 @@ func (s *standIn) merge() {
 		p.Base, p.Commits = sha1.Sum(nil), 3
 	case "gitlab":
 		if n%10 == 0 {
-			p.Commit, p.Commits = p.Head, 3
+			p.Commit, p.Commits, p.HeadSubject, p.HeadAuthored = p.Head, 3, "The last step", s.clock-5
 		}
 	}
 	s.pulls = append(s.pulls, entry{Pull: p, merged: n%7 != 0, created: s.clock, updated: s.clock})
@@ -147,6 +147,7 @@ func (s *standIn) sync(ctx context.Context, store *Store) (o outcome) {
 	}
 	before := s.served()
 	o.Result, o.err = Sync(ctx, project, store, Options{
+		ReadCommit:  func(model.Hash) (*model.Record, error) { return nil, os.ErrNotExist },
 		All:         s.all,
 		EraseCopies: func(of *Store) error { o.erased = append(o.erased, of.Name()); return nil },
 		Progress:    func(p Progress) { o.progress = append(o.progress, p) },
@@ -213,6 +214,9 @@ func (s *standIn) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		answer = names(s.catalogue().Labels)
 	case strings.HasSuffix(path, "NAME/milestones"):
 		answer = titles(s.catalogue().Milestones)
+	case s.kind == "gitlab" && strings.HasSuffix(path, "/commits"):
+		e := s.named(path)
+		answer = []object{{"title": "Cut sh...", "message": e.HeadSubject + "\n\nMore", "authored_date": stamp(e.HeadAuthored)}}
 	case path == "gitlab GET /api/graphql":
 		answer = s.gitLabGraphQL(r.FormValue("query"))
 	case path == "gitea GET /api/v1/repos/acme/NAME/pulls":

@@ -25,8 +25,8 @@ type Options struct {
 	// IsWhole reports whether the clone shows a pull request to have landed as
 	// one merge or squash, which can spare a request for its number of commits.
 	IsWhole func(model.Pull) bool
-	// HasLanded reports whether a commit is in the clone's history, which spares a request about a fast-forward.
-	HasLanded func(model.Hash) bool
+	// ReadCommit reads a commit from the clone, which spares a request about a fast-forward.
+	ReadCommit func(model.Hash) (*model.Record, error)
 	// EraseCopies removes whatever the caller has made from a store. It is called when text has left that store.
 	EraseCopies func(*Store) error
 

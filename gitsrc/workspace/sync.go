@@ -4,11 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"sync"
 
+	"mergelog/gitsrc"
 	"mergelog/gitsrc/forge"
 	"mergelog/gitsrc/internal/cache"
-	"mergelog/model"
 	"mergelog/model/repository"
 )
 
@@ -48,7 +47,8 @@ func (c *Checkout) Sync(ctx context.Context, progress func(repository.SyncProgre
 		progress(repository.SyncProgress{Text: p.String(), Done: p.Done, Total: p.Total, RateLimited: p.RateLimited})
 	}
 	result, err := forge.Sync(ctx, project, store, forge.Options{
-		All: c.syncAll, Progress: report, IsWhole: c.repo.OneCommitCheck(), HasLanded: c.landedCheck(ctx), EraseCopies: eraseCopies,
+		All: c.syncAll, Progress: report, IsWhole: c.repo.OneCommitCheck(),
+		ReadCommit: c.repo.NewReader(gitsrc.SmallCache).Commit, EraseCopies: eraseCopies,
 	})
 	if store.Exists() {
 		c.rememberStore(store)
@@ -57,15 +57,6 @@ func (c *Checkout) Sync(ctx context.Context, progress func(repository.SyncProgre
 		Host: project.Host, Repository: project.Path,
 		PullRequests: result.Stored, Changed: result.Changed, Removed: result.Removed, Unlisted: result.Unlisted,
 	}, err
-}
-
-// landedCheck returns a test of whether a commit is in the history, which it loads when first asked.
-func (c *Checkout) landedCheck(ctx context.Context) func(model.Hash) bool {
-	history := sync.OnceValues(func() (*model.Snapshot, error) { return c.load(ctx, repository.Load{}) })
-	return func(commit model.Hash) bool {
-		h, err := history()
-		return err == nil && h.Graph.Find(commit) != model.NoCommit
-	}
 }
 
 // eraseCopies removes every cache that may hold a store's text, whichever clone or work tree it is of.
