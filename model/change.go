@@ -41,9 +41,8 @@ const Binary = "binary"
 type File struct {
 	Path   string
 	Status Status
-	// Patch is Diff as a unified diff with git's headers. It is empty until the
-	// diff has been made, and where Omitted gives the reason that there is none.
-	Patch, Omitted       string
+	// Omitted, if set, is the reason that the file has no diff.
+	Omitted              string
 	Additions, Deletions int
 
 	// A renamed file has RenamedFrom, the Similarity in percent, and the diff from the old file.

@@ -51,12 +51,19 @@ func (l DiffLine) Sign() string {
 	return " "
 }
 
-// SetDiff gives the file its diff, and the counts and the patch that follow from it.
+// SetDiff gives the file its diff, and the counts that follow from it.
 func (f *File) SetDiff(hunks []Hunk) {
 	f.Diff, f.Additions, f.Deletions = &Diff{hunks}, 0, 0
 	for _, hunk := range hunks {
 		f.Additions += len(hunk.Lines) - hunk.Old.Count
 		f.Deletions += len(hunk.Lines) - hunk.New.Count
+	}
+}
+
+// Patch returns the Diff as a unified diff with git's headers. For a file that is Omitted it has only the headers.
+func (f *File) Patch() string {
+	if f.Omitted != "" {
+		return f.patchInBrief()
 	}
 	var out strings.Builder
 	for _, part := range f.Parts() {
@@ -67,13 +74,7 @@ func (f *File) SetDiff(hunks []Hunk) {
 			part.Diff.Write(&out, "")
 		}
 	}
-	f.Patch = out.String()
-}
-
-// PatchIsText reports whether the patch can be written as it is, to a terminal or into JSON.
-func (f *File) PatchIsText() bool {
-	plain := strings.ReplaceAll(f.Patch, "\r\n", "\n")
-	return text.Safe(plain) == plain
+	return out.String()
 }
 
 // ChangesType reports whether a file, a link or a submodule became one of the others.
@@ -103,7 +104,8 @@ func (d *Diff) Write(out *strings.Builder, prefix string) {
 		out.WriteString(prefix + hunk.Header() + "\n")
 		for _, line := range hunk.Lines {
 			out.WriteString(line.Sign())
-			if out.WriteString(line.Text); !strings.HasSuffix(line.Text, "\n") {
+			out.WriteString(line.Text)
+			if !strings.HasSuffix(line.Text, "\n") {
 				out.WriteString("\n\\ No newline at end of file\n")
 			}
 		}
@@ -122,8 +124,8 @@ func (f *File) patchNames() (from, to string) {
 	return from, to
 }
 
-// PatchInBrief is git's entry for a file whose lines are not shown.
-func (f *File) PatchInBrief() string {
+// patchInBrief is git's entry for a file whose lines are not shown.
+func (f *File) patchInBrief() string {
 	from, to := f.patchNames()
 	files := "Files "
 	if f.Omitted == Binary {

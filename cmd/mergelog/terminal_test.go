@@ -14,6 +14,7 @@ import (
 	"testing"
 
 	"github.com/charmbracelet/x/vt"
+	"github.com/creack/pty"
 	"golang.org/x/term"
 
 	"mergelog/cmd/internal/terminal"
@@ -81,7 +82,7 @@ var sessions = map[string]func(u *user){
 		u.press("storage\r", "33 of 293")
 		u.press("\x1b", "words, a PR number")
 		u.press("/1717\r", "High sites need other values")
-		u.check(u.Resize(70, 20))
+		u.check(resize(u.Terminal, 70, 20))
 		u.press("\r}", "+const revision = 1717")
 		u.press("y", "Copied")
 		u.expectOutput("\x1b]52;c;" + base64.StdEncoding.EncodeToString([]byte("https://example.com/orrery/pull/1717")))
@@ -241,4 +242,9 @@ func TestAtATerminal(t *testing.T) {
 			session(&user{T: t, program: program, home: t.TempDir()})
 		})
 	}
+}
+
+func resize(t *terminal.Terminal, width, height int) error {
+	t.Look(func(e *vt.Emulator) { e.Resize(width, height) })
+	return pty.Setsize(t.Pty, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
 }

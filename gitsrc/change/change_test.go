@@ -47,7 +47,7 @@ func TestTheDiffTurnsTheFirstParentIntoTheMerge(t *testing.T) {
 		r.Check(err)
 		var patch strings.Builder
 		for _, file := range change.Files {
-			patch.WriteString(file.Patch)
+			patch.WriteString(file.Patch())
 		}
 		r.Git("read-tree", m.Hash.String()+"^")
 		r.Pipe(patch.String(), "apply", "--cached")

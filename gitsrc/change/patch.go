@@ -94,7 +94,7 @@ func (s Source) BinaryPatch(f model.File) (string, error) {
 		if tree.Entry(part.Before).IsSubmodule() || tree.Entry(part.After).IsSubmodule() {
 			before, _ := from.file(part.Before)
 			part.SetDiff(lines.Hunks(string(before), string(content)))
-			out.WriteString(part.Patch)
+			out.WriteString(part.Patch())
 			continue
 		}
 		var packed bytes.Buffer

@@ -23,9 +23,6 @@ type Progress struct {
 	advice string
 }
 
-// Fraction is between 0 and 1.
-func (p Progress) Fraction() float64 { return min(1, float64(p.Done)/float64(max(1, p.Total))) }
-
 func (p Progress) String() string {
 	s := "looking for changes"
 	if p.Total > 0 {

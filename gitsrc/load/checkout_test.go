@@ -200,7 +200,7 @@ func TestIncompleteClonesSayWhatIsMissing(t *testing.T) {
 			r.Git(strings.Fields(advice[:strings.IndexByte(advice, '`')])...)
 			changed, err = diff(t, repo, h.Index, &h.Merges[h.Rows[0]])
 			r.Check(err)
-			expectIn(t, changed.Files[0].Patch, "+rain")
+			expectIn(t, changed.Files[0].Patch(), "+rain")
 		}
 	}
 }

@@ -40,7 +40,7 @@ func TestAnOpenRepositoryOutlivesGCFetchAndForcePush(t *testing.T) {
 	// The guide is in no pack on disk any more.
 	changed, err := diff(t, repo, old.Index, &old.Merges[old.Numbered(2)[0]])
 	r.Check(err)
-	expectIn(t, changed.Files[0].Patch, "+guide")
+	expectIn(t, changed.Files[0].Patch(), "+guide")
 }
 
 func TestLooseObjectsAreFoundAfterTheyArePacked(t *testing.T) {
@@ -51,7 +51,7 @@ func TestLooseObjectsAreFoundAfterTheyArePacked(t *testing.T) {
 	r.Git("gc", "--prune=now")
 	changed, err := diff(t, repo, h.Index, &h.Merges[h.Rows[0]])
 	r.Check(err)
-	expectIn(t, changed.Files[0].Patch, "+rain")
+	expectIn(t, changed.Files[0].Patch(), "+rain")
 }
 
 func TestDamageIsAnErrorThatNamesTheFile(t *testing.T) {

@@ -58,7 +58,10 @@ func (w *walker) read(ctx context.Context, h model.Hash) (*model.Record, error) 
 
 // graph orders what the tips reach.
 func (w *walker) graph(tips []model.Hash) *model.Graph {
-	return cmp.Or(w.known, &model.Graph{}).Extend(w.records, tips)
+	if w.known == nil {
+		return model.NewGraph(w.records, tips)
+	}
+	return w.known.Extend(w.records, tips)
 }
 
 // firstParents reads from h down to a commit already read, or until the walker

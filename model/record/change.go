@@ -40,11 +40,15 @@ func NewLines(path string, lines model.LineRange, by model.Item) Lines {
 	return r
 }
 
-// NewDetail returns the record of an item with its files and commits.
-func NewDetail(item model.Item, change model.Change) Merge {
+// NewDetail returns the record of an item with its files and commits. Patches, if set, go with the files.
+func NewDetail(item model.Item, change model.Change, patches []string) Merge {
 	r := NewMerge(item)
-	for _, file := range change.Files {
-		r.Files = append(r.Files, File{file.Path, file.Status, file.Patch, file.RenamedFrom, ""})
+	for i, file := range change.Files {
+		entry := File{Path: file.Path, Status: file.Status, RenamedFrom: file.RenamedFrom}
+		if patches != nil {
+			entry.Patch = patches[i]
+		}
+		r.Files = append(r.Files, entry)
 		// Scripts see a rename as an addition and a deletion that name each other.
 		if file.RenamedFrom != "" {
 			r.Files = append(r.Files, File{Path: file.RenamedFrom, Status: model.Deleted, RenamedTo: file.Path})

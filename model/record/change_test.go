@@ -16,7 +16,7 @@ func TestARenameIsTwoFilesInTheOrderOfTheirPaths(t *testing.T) {
 	got := record.NewDetail(model.Item{Snapshot: h, Row: h.Rows[0]}, model.Change{Files: []model.File{
 		{Path: "b", Status: model.Modified},
 		{Path: "c", Status: model.Added, RenamedFrom: "a"},
-	}}).Files
+	}}, nil).Files
 	want := []record.File{
 		{Path: "a", Status: model.Deleted, RenamedTo: "c"},
 		{Path: "b", Status: model.Modified},

@@ -106,12 +106,6 @@ func (t *Terminal) Output() (s string) {
 	return s
 }
 
-// Resize changes the window's size.
-func (t *Terminal) Resize(width, height int) error {
-	t.Look(func(e *vt.Emulator) { e.Resize(width, height) })
-	return pty.Setsize(t.Pty, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
-}
-
 // Until waits for something to be true of the terminal; what names it in the error.
 func (t *Terminal) Until(what string, holds func() bool) error {
 	timeout := time.After(patience)

@@ -135,11 +135,8 @@ func (d *Model) page(env screen.Env) screen.Request {
 		for files := range slices.Chunk(all, 32) {
 			batch := diffFiles(context.Background(), source, x, m, files)
 			for _, f := range batch.Files {
-				if f.Omitted != "" {
-					f.Patch = f.PatchInBrief()
-				}
 				if batch.err == nil {
-					_, batch.err = io.WriteString(w, text.Safe(strings.ReplaceAll(f.Patch, "\r\n", "\n")))
+					_, batch.err = io.WriteString(w, text.Safe(strings.ReplaceAll(f.Patch(), "\r\n", "\n")))
 				}
 			}
 			if batch.err != nil {

@@ -165,7 +165,7 @@ func (d *Model) takeDiffs(answer diffed) {
 		d.letGo()
 		for i, f := range answer.files {
 			result := answer.Files[i]
-			if result.Patch = ""; result.Diff == nil {
+			if result.Diff == nil {
 				result.Diff = &model.Diff{}
 			}
 			if answer.err != nil {

@@ -57,7 +57,7 @@ func (w *Writer) Merge(item model.Item, change model.Change) error {
 		Warn(change.Absent)
 	}
 	if w.JSON {
-		return WriteJSON(w, record.NewDetail(item, change))
+		return WriteJSON(w, record.NewDetail(item, change, nil))
 	}
 	return w.Printf("%s", inFull(item, change, ""))
 }

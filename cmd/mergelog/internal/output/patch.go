@@ -22,17 +22,17 @@ func (w *Writer) MergeWithPatch(ctx context.Context, repo repository.Repository,
 			return err
 		}
 	}
-	var inexact []string
+	var patches, inexact []string
 	for files := range slices.Chunk(change.Files, 64) {
 		part, err := repo.DiffFiles(ctx, item.Snapshot.Index, item.Merge(), files)
 		if err != nil {
 			return err
 		}
 		change.Absent = cmp.Or(part.Absent, change.Absent)
-		for i, file := range part.Files {
+		for _, file := range part.Files {
 			patch, exact, err := w.patchOf(repo, file)
 			if w.JSON {
-				files[i].Patch = patch
+				patches = append(patches, patch)
 			} else if err == nil {
 				_, err = w.WriteString(patch)
 			}
@@ -55,7 +55,7 @@ func (w *Writer) MergeWithPatch(ctx context.Context, repo repository.Repository,
 		Warn("the patch does not give exactly: " + strings.Join(inexact, ", ") + advice)
 	}
 	if w.JSON {
-		return WriteJSON(w, record.NewDetail(item, change))
+		return WriteJSON(w, record.NewDetail(item, change, patches))
 	}
 	return nil
 }
@@ -63,8 +63,9 @@ func (w *Writer) MergeWithPatch(ctx context.Context, repo repository.Repository,
 // patchOf returns a patch that is safe to write. A file that is not plain text
 // gets a binary patch, unless a person is reading; its lines follow as a comment.
 func (w *Writer) patchOf(repo repository.Repository, f model.File) (patch string, exact bool, err error) {
-	if f.Omitted == "" && (f.PatchIsText() || w.JSON && utf8.ValidString(f.Patch)) {
-		return f.Patch, true, nil
+	unified := f.Patch()
+	if f.Omitted == "" && (isPlainText(unified) || w.JSON && utf8.ValidString(unified)) {
+		return unified, true, nil
 	}
 	if w.JSON && f.Omitted != "" {
 		return "", false, nil
@@ -76,8 +77,11 @@ func (w *Writer) patchOf(repo repository.Repository, f model.File) (patch string
 			return patch + text.Safe(readable.String()), true, err
 		}
 	}
-	if f.Omitted == "" {
-		return text.Safe(f.Patch), false, nil
-	}
-	return f.PatchInBrief(), false, nil
+	return text.Safe(unified), false, nil
+}
+
+// isPlainText reports whether a patch can be written to a terminal as it is.
+func isPlainText(patch string) bool {
+	plain := strings.ReplaceAll(patch, "\r\n", "\n")
+	return text.Safe(plain) == plain
 }
