@@ -17,7 +17,7 @@ const NoRow Row = -1
 // Kind says how a row reached its branch.
 type Kind uint8
 
-// The kinds of row. Direct commits and carriers are hidden unless asked for.
+// The kinds of row.
 const (
 	PullRequest Kind = iota
 	// PlainMerge is a merge commit that names no pull request.
@@ -44,6 +44,9 @@ type Merge struct {
 	OwnBranch bool
 	// OnReleaseBranch is true where Into is one.
 	OnReleaseBranch bool
+	// Hidden is true for a row that is listed only when asked for: a carrier, or a
+	// direct commit where those are the exception.
+	Hidden bool
 	// ByLogin is true where Author is a login rather than a name from a commit.
 	ByLogin bool
 	// ByBot is true where Author is a program's account.
@@ -115,12 +118,13 @@ func (m *Merge) Date() string { return Date(m.Time) }
 // Date is the local day of a Unix time.
 func Date(unix int64) string { return time.Unix(min(unix, lastTime), 0).Format(time.DateOnly) }
 
-// IsDirect reports whether the row is hidden unless a query asks for it.
+// IsDirect reports whether the row is a direct commit or a carrier.
 func (m *Merge) IsDirect() bool { return m.Kind == Direct || m.Kind == Carrier }
 
 // IsRevert reports whether the merge undoes something, even if what is not known.
 func (m *Merge) IsRevert() bool {
-	return m.Has(Reverts) || m.Has(PartlyReverts) || strings.HasPrefix(m.Title, `Revert "`) || strings.HasPrefix(m.Title, "revert: ")
+	startsWith := func(prefix string) bool { return strings.HasPrefix(m.Title, prefix) }
+	return m.Has(Reverts) || m.Has(PartlyReverts) || startsWith(`Revert "`) || startsWith("revert: ") || startsWith("revert(")
 }
 
 // NoteIsApart reports whether the release note came from elsewhere than the body.
@@ -134,41 +138,6 @@ func (m *Merge) Has(r Relation) bool {
 		}
 	}
 	return false
-}
-
-// Relation says what a Link's target is to the merge that holds it.
-type Relation uint8
-
-// The relations, each read as "this merge … the target".
-const (
-	CherryPickOf Relation = iota
-	CherryPickedAs
-	Reverts
-	RevertedBy
-	RelandedBy
-	Relands
-	// MergedVia leads to the pull request whose branch this one was merged into.
-	MergedVia
-	BroughtIn
-	PartlyReverts
-	PartlyRevertedBy
-)
-
-func (r Relation) String() string {
-	return [...]string{
-		CherryPickOf: "cherry-pick of", CherryPickedAs: "backported as", Reverts: "reverts", RevertedBy: "reverted by",
-		RelandedBy: "landed again as", Relands: "lands again", MergedVia: "merged via", BroughtIn: "brought in",
-		PartlyReverts: "partly reverts", PartlyRevertedBy: "partly reverted by",
-	}[r]
-}
-
-// Link points at another merge. Row is NoRow when only its number is known.
-type Link struct {
-	Relation Relation
-	Number   int
-	Row      Row
-	// Partial is true where a backport's branch took only a minority of the source's commits.
-	Partial bool
 }
 
 // NoBatch is Merge.Batch for a merge that was tested alone.

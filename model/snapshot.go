@@ -104,14 +104,14 @@ func (h *Snapshot) Prefer(rows []Row) []Row {
 	return append(inside, outside...)
 }
 
-// Count returns how many rows of the range are merges, and how many are direct.
-func (h *Snapshot) Count() (merges, direct int) {
+// Count returns how many rows of the range are listed by default, and how many are hidden.
+func (h *Snapshot) Count() (listed, hidden int) {
 	for _, row := range h.Rows {
-		if h.Merges[row].IsDirect() {
-			direct++
+		if h.Merges[row].Hidden {
+			hidden++
 		}
 	}
-	return len(h.Rows) - direct, direct
+	return len(h.Rows) - hidden, hidden
 }
 
 // LabelsOf returns a row's labels.

@@ -1,47 +1,90 @@
 package model
 
-// Visit is what a repository held when the browser was last closed in it.
+// Visit is what had been seen of a repository when the browser was last closed in it.
 type Visit struct {
 	// Closed is a Unix time.
 	Closed int64
 	Tips   []VisitedTip
 }
 
-// VisitedTip is the last merge of a branch, or the tip of one that has none of its own.
+// VisitedTip is a commit of a branch that has been seen, with all that came before it.
 type VisitedTip struct {
 	Branch string
 	Commit Hash
 }
 
-// Visit records a snapshot as seen.
+// Visit adds the snapshot's range to what had been seen. A new merge outside the range stays new.
 func (h *Snapshot) Visit(closed int64) *Visit {
-	x := h.Index
-	v, named := &Visit{Closed: closed}, map[string]bool{}
-	// A local branch and its remote one share a name, and may have parted.
-	below := make([]bool, len(x.Graph.Commits))
-	for row := range x.Merges {
-		m := &x.Merges[row]
-		if !named[m.Into] || !below[m.Commit] {
-			named[m.Into], v.Tips = true, append(v.Tips, VisitedTip{m.Into, m.Hash})
-			for pending := []CommitID{m.Commit}; len(pending) > 0; pending = pending[1:] {
-				if id := pending[0]; id != NoCommit && !below[id] {
-					below[id], pending = true, append(pending, x.Graph.Commits[id].Parents...)
-				}
+	g, unseen := h.Graph, h.afterUnseen()
+	v := &Visit{Closed: closed}
+	named, covered := map[string]bool{}, make([]bool, len(g.Commits))
+	// add names a branch by its newest commit from id back that has been seen.
+	add := func(branch string, id CommitID) {
+		for id != NoCommit && unseen[id] {
+			id = g.Commits[id].FirstParent()
+		}
+		// A local branch and its remote one share a name, and may have parted.
+		if id == NoCommit || named[branch] && covered[id] {
+			return
+		}
+		named[branch] = true
+		v.Tips = append(v.Tips, VisitedTip{branch, g.Commits[id].Hash})
+		for pending := []CommitID{id}; len(pending) > 0; pending = pending[1:] {
+			if id := pending[0]; id != NoCommit && !covered[id] {
+				covered[id] = true
+				pending = append(pending, g.Commits[id].Parents...)
 			}
 		}
 	}
-	refs := h.Refs.List()
-	// A branch has been seen only if all the refs of that name have.
-	unread := map[string]bool{}
+	for row := range h.Merges {
+		if m := &h.Merges[row]; !unseen[m.Commit] || !named[m.Into] {
+			add(m.Into, m.Commit)
+		}
+	}
+	// A branch without merges of its own has been seen only if all the refs of that name have.
+	refs, unread := h.Refs.List(), map[string]bool{}
 	for _, ref := range refs {
-		unread[ref.Branch] = unread[ref.Branch] || x.Graph.Find(ref.Tip) == NoCommit
+		unread[ref.Branch] = unread[ref.Branch] || g.Find(ref.Tip) == NoCommit
 	}
 	for _, ref := range refs {
 		if ref.Branch != "" && !named[ref.Branch] && !unread[ref.Branch] {
-			v.Tips = append(v.Tips, VisitedTip{ref.Branch, ref.Tip})
+			add(ref.Branch, g.Find(ref.Tip))
+		}
+	}
+	if h.LastVisit != nil {
+		// A branch that this snapshot did not read keeps its mark.
+		for _, tip := range h.LastVisit.Tips {
+			if _, exists := unread[tip.Branch]; !named[tip.Branch] && (exists || h.Partial) {
+				v.Tips = append(v.Tips, tip)
+			}
 		}
 	}
 	return v
+}
+
+// afterUnseen marks the commits that are, or come after, a new row which the range does not show.
+// At a first visit, those are the rows that are past the range on one of its own branches.
+func (h *Snapshot) afterUnseen() []bool {
+	isNew := h.IsNew()
+	if h.LastVisit == nil {
+		shown, past := map[string]bool{}, h.Graph.Ancestors(h.Graph.Find(h.Tip))
+		for _, row := range h.Rows {
+			shown[h.Merges[row].Into] = true
+		}
+		isNew = func(row Row) bool { return shown[h.Merges[row].Into] && !past[h.Merges[row].Commit] }
+	}
+	unseen := make([]bool, len(h.Graph.Commits))
+	for row := range h.Merges {
+		if isNew(Row(row)) && !h.Contains(Row(row)) {
+			unseen[h.Merges[row].Commit] = true
+		}
+	}
+	for id := range unseen {
+		for _, parent := range h.Graph.Commits[id].Parents {
+			unseen[id] = unseen[id] || parent != NoCommit && unseen[parent]
+		}
+	}
+	return unseen
 }
 
 // IsNew returns a test for the rows that have come since the last visit. It goes

@@ -174,6 +174,6 @@ func (a *app) env(f *frame) screen.Env {
 		Width: a.widthOf(f), Height: a.layout.body,
 		Focused: f == top || f == a.stack[0] && top.Pane() == screen.QueryLine, Typing: typing,
 		Snapshot: a.loading.snapshot, Loading: a.loading.busy,
-		Input: a.search.input, Query: a.search.query, Results: a.search.results, Selected: a.list.Selected(),
+		Input: a.search.input, Query: a.search.query, ShowHidden: a.search.showHidden, Results: a.search.results, Selected: a.list.Selected(),
 	}
 }

@@ -21,6 +21,7 @@ var (
 func (a *app) rootKeys() []screen.Key {
 	return []screen.Key{
 		{Action: screen.Infer, Eager: true, Do: a.toggleInference},
+		{Action: screen.Direct, Eager: true, Do: a.toggleHidden},
 		{Action: sortOrder, Eager: true, Do: a.toggleSort},
 		{Action: openURL, Hint: "open", Rank: screen.Spare, Do: a.withURL(a.open)},
 		{Action: copyURL, Hint: "copy URL", Rank: screen.Spare, Do: a.withURL(a.copy)},

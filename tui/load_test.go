@@ -151,5 +151,5 @@ func TestEmptyStatesSayWhatToDo(t *testing.T) {
 	d := open("Start", "Dome (#1)")
 	d.press("s").expect("No SIGs here", "Try authors (u).").press("esc")
 	d.press("y").expect("No URL is known for #1")
-	d.press("/start", "enter").expect("Add is:any to see 1 matching direct commit", "esc to clear")
+	d.press("/start", "enter").expect("Press D, or add is:any, to see 1 matching direct commit", "esc to clear")
 }

@@ -19,11 +19,15 @@ type search struct {
 	query   query.Query
 	problem error
 
-	noInfer, byDate bool
-	results         *screen.Results
+	noInfer, byDate, showHidden bool
+	results                     *screen.Results
 	// awaited is true from a change that the user made until its answer. fresh is
 	// true if that change was another query or range.
 	awaited, fresh bool
+}
+
+func (s *search) request() query.Request {
+	return query.Request{Query: s.query, ByDate: s.byDate, ShowHidden: s.showHidden}
 }
 
 func (a *app) setQuery(input string) {
@@ -44,12 +48,13 @@ func (a *app) runSearch() {
 	if h == nil {
 		return
 	}
-	q, byDate, landmarks := s.query, s.byDate, a.loading.landmarks
+	request, landmarks := s.request(), a.loading.landmarks
 	a.run(s.job.start(func(ctx context.Context, send func(tea.Msg)) {
 		answer := func(result query.Result) {
-			send(&screen.Results{Items: result.Items(), Summary: result.Summary, Snapshot: h, Query: q, Landmarks: landmarks()})
+			send(&screen.Results{Items: result.Items(), Summary: result.Summary, Snapshot: h, Query: request.Query, Landmarks: landmarks()})
 		}
-		result, err := a.repo.Search(ctx, h, query.Request{Query: q, ByDate: byDate, Progress: answer})
+		request.Progress = answer
+		result, err := a.repo.Search(ctx, h, request)
 		if ctx.Err() != nil {
 			return
 		}
@@ -85,4 +90,14 @@ func (a *app) toggleSort() screen.Request {
 	s.byDate, s.awaited = !s.byDate, true
 	a.runSearch()
 	return screen.Say(map[bool]string{true: "Newest first", false: "Best match first, when the query has words"}[s.byDate])
+}
+
+func (a *app) toggleHidden() screen.Request {
+	s := &a.search
+	s.showHidden, s.awaited = !s.showHidden, true
+	a.runSearch()
+	if s.showHidden {
+		return screen.Say("Showing every direct commit")
+	}
+	return screen.Say("Hiding direct commits where they are the exception")
 }

@@ -17,13 +17,14 @@ func (a *app) header() string {
 	left, count := " "+t.Accent.On("mergelog"), ""
 	if h := r.Snapshot; h != nil {
 		left += "  " + t.Bold.On(text.Line(h.Repo)) + "  " + text.Line(h.Range)
-		total, noun := r.Merges, "merge"
+		noun := "merge"
 		if r.OnlyCommits {
-			total, noun = len(h.Rows), "commit"
-		} else if r.Query.ShowsDirect() {
-			total, noun = len(h.Rows), "row"
+			noun = "commit"
+		} else if r.Direct > 0 {
+			noun = "row"
 		}
-		if count = text.Count(total, noun); len(r.Items) != total {
+		count = text.Count(r.Listed, noun)
+		if len(r.Items) != r.Listed {
 			count = text.Number(len(r.Items)) + " of " + count
 		}
 	}

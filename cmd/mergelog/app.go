@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -93,6 +94,9 @@ func (a *app) search(ctx context.Context, request query.Request, prints query.Ne
 	}
 	result, err := l.repo.Search(ctx, l.snapshot, request)
 	meter.clear()
+	if errors.As(err, new(query.UnknownError)) {
+		return query.Result{}, usageError{err}
+	}
 	if err != nil {
 		return query.Result{}, err
 	}

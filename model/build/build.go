@@ -91,6 +91,7 @@ func Index(in Input, earlier []Scan) (*model.Index, []Scan) {
 	}
 	b.describeRows(earlier)
 	b.link()
+	b.hideExceptions()
 	b.findURLs()
 	batches := b.findBatches()
 	b.nameAuthors(everyone().directory)
@@ -133,6 +134,7 @@ func Refine(x *model.Index, patchIDs func([]Trees) []PatchID) {
 	narrowReverts(x)
 	linkBackports(x, patchIDs)
 	markPartialBackports(x)
+	showBackports(x)
 	shareNotes(x)
 }
 

@@ -66,17 +66,25 @@ func markPartialBackports(x *model.Index) {
 		if len(source.Commits) < minCommits {
 			continue
 		}
-		for i, link := range source.Links {
+		for _, link := range source.Links {
 			if link.Relation == model.CherryPickedAs && takesMinority(x, model.Row(row), x.Merges[link.Row].Into) {
-				source.Links[i].Partial = true
-				back := x.Merges[link.Row].Links
-				isOpposite := func(l model.Link) bool { return l.Relation == model.CherryPickOf && l.Row == model.Row(row) }
-				if j := slices.IndexFunc(back, isOpposite); j >= 0 {
-					back[j].Partial = true
-				}
+				markPartial(x, link.Row, model.Row(row))
 			}
 		}
 	}
+}
+
+// markPartial marks the link between a backport and its source, at both ends.
+func markPartial(x *model.Index, backport, source model.Row) {
+	mark := func(from model.Row, r model.Relation, to model.Row) {
+		for i, link := range x.Merges[from].Links {
+			if link.Relation == r && link.Row == to {
+				x.Merges[from].Links[i].Partial = true
+			}
+		}
+	}
+	mark(backport, model.CherryPickOf, source)
+	mark(source, model.CherryPickedAs, backport)
 }
 
 // takesMinority reports whether a branch copied under half of a row's commits, and lacks at least half of its files.

@@ -15,6 +15,8 @@ var (
 	pickPhrase = text.Pattern(`(?im)^(?:\[[^\]]*\] *|\*\*|.*<hr>)?(?:this is an? )?(?:automated |automatic |manual(?:ly)? )?(?:cherry[- ]?pick(?:ed)?(?: of| from)?|backport(?: of)?)(?: pr| pull request)?:?((?:(?:[ ,&]| and )+[#!]\d+)+)`)
 	// Mergify's "TITLE (backport #1)", and patchback's "[PR #1/HASH backport]".
 	pickInTitle = text.Pattern(`(?i)\((?:backport|cherry[- ]?pick)(?: of)? #(\d+)\)|^\[PR #(\d+)/[0-9a-f]+ backport\]`)
+	// pickAnywhere is for a title on a release branch, as vite's "fix: backport #22572, reject windows alternate paths".
+	pickAnywhere = text.Pattern(`(?i)\b(?:backport|cherry[- ]?pick)(?:s|ed|ing)?(?: of| from)?(?: prs?| pull requests?)?:?((?:(?:[ ,&]| and )+[#!]\d+)+)`)
 	// pickPlanned follows the numbers of a backport that is yet to be made.
 	pickPlanned = text.Pattern(`(?i)^(?: (?:to|on|for) \S+)? (?:will|to follow|is (?:not|still|needed|pending)|should|would|can|later)\b`)
 	pickTail    = text.Pattern(`(?i)^\W*((upstream|origin|on|to|onto|into)\W+)*((release|v)\W*[\d .]+(branch)?)?\W*$`)
@@ -47,6 +49,11 @@ func (l *linker) cherryPickSources(d *draft) []model.Link {
 	if mentionsPick(d.Title) {
 		for _, found := range pickInTitle().FindAllStringSubmatch(d.Title, -1) {
 			links = append(links, l.numbered(d, model.CherryPickOf, found[1]+found[2])...)
+		}
+	}
+	if d.OnReleaseBranch && mentionsPick(d.Title) && !strings.Contains(d.Title, "evert") {
+		if at := pickAnywhere().FindStringSubmatchIndex(d.Title); at != nil && !pickPlanned().MatchString(d.Title[at[1]:]) {
+			links = append(links, l.numbered(d, model.CherryPickOf, d.Title[at[2]:at[3]])...)
 		}
 	}
 	// The search is quickest for a phrase that starts with a rare letter.

@@ -20,6 +20,8 @@ type linker struct {
 	byNumber map[int][]*draft
 	// byTitle holds the rows of each title's key, oldest first.
 	byTitle func() map[uint64][]*draft
+	// byBareTitle does the same for the titles that have a prefix, without it.
+	byBareTitle func() map[uint64][]*draft
 	// asked is set when a row's texts make it look something up. Each goroutine has its own linker.
 	asked bool
 }
@@ -32,6 +34,12 @@ func (b *builder) link() {
 	var aside sync.WaitGroup
 	aside.Go(func() { l.byTitle() })
 	defer aside.Wait()
+	l.byBareTitle = sync.OnceValue(func() map[uint64][]*draft {
+		return group(b.drafts, func(row int) (uint64, bool) {
+			m := &b.merges[row]
+			return title.Key(title.Bare(m.Title)), m.Kind != model.Carrier && strings.Contains(m.Title, ": ")
+		})
+	})
 	l.byNumber = group(b.drafts, func(row int) (int, bool) { return b.merges[row].Number, b.merges[row].Number != 0 })
 	found := make([][]model.Link, len(b.drafts))
 	parallel.Spans(len(b.drafts), func(from, to int) {
@@ -83,6 +91,7 @@ var opposite = map[model.Relation]model.Relation{
 	model.Relands:       model.RelandedBy,
 	model.MergedVia:     model.BroughtIn,
 	model.PartlyReverts: model.PartlyRevertedBy,
+	model.MaybeSameAs:   model.MaybeSameAs,
 }
 
 func linkTo(r model.Relation, d *draft) model.Link {
@@ -91,11 +100,15 @@ func linkTo(r model.Relation, d *draft) model.Link {
 
 // connect records a link from a row, once, at both of its ends. The target is nil where only its number is known.
 func connect(m *model.Merge, row model.Row, link model.Link, target *model.Merge) {
-	if link.Row == row || slices.Contains(m.Links, link) {
+	isSame := func(l model.Link) bool {
+		return l.Relation == link.Relation && l.Row == link.Row && l.Number == link.Number
+	}
+	if link.Row == row || slices.ContainsFunc(m.Links, isSame) {
 		return
 	}
-	if m.Links = append(m.Links, link); target != nil {
-		target.Links = append(target.Links, model.Link{Relation: opposite[link.Relation], Number: m.Number, Row: row})
+	m.Links = append(m.Links, link)
+	if target != nil {
+		target.Links = append(target.Links, model.Link{Relation: opposite[link.Relation], Number: m.Number, Row: row, Partial: link.Partial, Evidence: link.Evidence})
 	}
 }
 

@@ -32,42 +32,107 @@ func (l *linker) revertTargets(d *draft) []model.Link {
 	return links
 }
 
-func (l *linker) statedReverts(d *draft) (links []model.Link) {
-	if strings.Contains(d.Branch, "revert-") {
-		if found := revertBranch().FindStringSubmatch(d.Branch); found != nil {
-			if links = append(l.numbered(d, model.Reverts, found[2]), l.undoing(d, l.commitsNamed(found[1], ""))...); links != nil {
-				return links
-			}
+// revertSigns are the ways in which a merge says what it reverts, surest first.
+var revertSigns = []func(*linker, *draft) []model.Link{
+	(*linker).revertedByBranch,
+	(*linker).revertedByBody,
+	(*linker).revertedByHash,
+	(*linker).revertedByTitle,
+}
+
+func (l *linker) statedReverts(d *draft) []model.Link {
+	for _, sign := range revertSigns {
+		if links := sign(l, d); links != nil {
+			return links
 		}
 	}
-	byNumber := func(message string) {
-		if strings.Contains(message, "vert") {
-			for line := range strings.Lines(message) {
-				if found := revertPhrase().FindStringSubmatch(line); found != nil && l.remote.mayBe(found[1]) {
-					links = append(links, l.numbered(d, model.Reverts, found[2])...)
-				}
-			}
+	return nil
+}
+
+func (l *linker) revertedByBranch(d *draft) []model.Link {
+	if !strings.Contains(d.Branch, "revert-") {
+		return nil
+	}
+	found := revertBranch().FindStringSubmatch(d.Branch)
+	if found == nil {
+		return nil
+	}
+	return append(l.numbered(d, model.Reverts, found[2]), l.undoing(d, l.commitsNamed(found[1], ""))...)
+}
+
+// revertedByBody reads "Reverts #N" in the body, or else in the only commit.
+func (l *linker) revertedByBody(d *draft) []model.Link {
+	links := l.revertLines(d, d.Body)
+	if links == nil && len(d.Commits) == 1 && d.Commits[0] != d.Commit {
+		return l.revertLines(d, l.commits[d.Commits[0]].Message)
+	}
+	return links
+}
+
+func (l *linker) revertLines(d *draft, message string) (links []model.Link) {
+	if !strings.Contains(message, "vert") {
+		return nil
+	}
+	for line := range strings.Lines(message) {
+		if found := revertPhrase().FindStringSubmatch(line); found != nil && l.remote.mayBe(found[1]) {
+			links = append(links, l.numbered(d, model.Reverts, found[2])...)
 		}
 	}
-	if byNumber(d.Body); links == nil && len(d.Commits) == 1 && d.Commits[0] != d.Commit {
-		byNumber(l.commits[d.Commits[0]].Message)
-	}
-	if links == nil {
-		links = l.undoing(d, slices.DeleteFunc(l.cited(d, "This reverts commit"), func(id model.CommitID) bool { return l.reapplies(d, id) }))
-	}
-	if links != nil || !strings.Contains(d.Title, "evert") && !strings.Contains(d.Title, "ack out") {
-		return links
+	return links
+}
+
+func (l *linker) revertedByHash(d *draft) []model.Link {
+	reverted := slices.DeleteFunc(l.cited(d, "This reverts commit"), func(id model.CommitID) bool { return l.reapplies(d, id) })
+	return l.undoing(d, reverted)
+}
+
+// revertedByTitle reads a title that gives its target's hash, title or number.
+func (l *linker) revertedByTitle(d *draft) []model.Link {
+	if !strings.Contains(d.Title, "evert") && !strings.Contains(d.Title, "ack out") {
+		return nil
 	}
 	rest := title.Parse(d.Title).Rest
-	// Gitea's button writes "revert HASH", and Conventional Commits suggest "Refs: HASH, HASH".
-	if links = l.undoing(d, l.commitsNamed(strings.ToLower(rest), "revert")); links == nil && revertTitle().MatchString(rest) {
+	// Gitea's button writes "revert HASH".
+	links := l.undoing(d, l.commitsNamed(strings.ToLower(rest), "revert"))
+	quoted := revertTitle().FindStringSubmatch(rest)
+	if links == nil && quoted != nil {
+		// Conventional Commits suggest "Refs: HASH, HASH".
 		links = l.undoing(d, l.cited(d, "Refs:"))
 	}
-	if found := revertTitle().FindStringSubmatch(rest); found != nil && links == nil {
-		links = l.titled(d, model.Reverts, found[1]+found[2])
+	if links == nil && quoted != nil {
+		links = l.titled(d, quoted[1]+quoted[2])
 	}
 	if links == nil {
-		byNumber(rest)
+		links = l.revertLines(d, rest)
+	}
+	if links == nil {
+		links = l.revertedByNumber(d, rest)
+	}
+	return links
+}
+
+var (
+	// revertOfNumbers finds the word, what comes before the first number, and the numbers that follow one another.
+	revertOfNumbers = text.Pattern(`(?i)(not |n't )?\brevert(?:s|ed|ing)?\b([^#]*?)\(?(#\d+(?:(?:,| and|, and| &) #\d+)*)`)
+	// namesNoChange is what may stand between the word and a number that is its whole object.
+	namesNoChange = text.Pattern(`(?i)^[ :]*(?:(?:the )?(?:changes?|commits?|prs?|pull requests?|of|from|in|introduced|made|by) +)*$`)
+)
+
+// revertedByNumber reads vite's "fix: revert #5342, only run…" and "fix: revert update dotenv-expand #6703". Words
+// before the number must be the target's title, since "revert the default, see #12" cites something else.
+func (l *linker) revertedByNumber(d *draft, rest string) (links []model.Link) {
+	found := revertOfNumbers().FindStringSubmatch(rest)
+	if found == nil || found[1] != "" {
+		return nil
+	}
+	words := title.TellingWords(found[2])
+	for _, link := range l.numbered(d, model.Reverts, found[3]) {
+		if link.Row == model.NoRow || link.Row < d.row {
+			continue
+		}
+		if namesNoChange().MatchString(found[2]) || title.Overlap(words, title.TellingWords(title.Bare(l.merges[link.Row].Title))) >= minOverlap {
+			links = append(links, link)
+		}
 	}
 	return links
 }
@@ -98,24 +163,30 @@ func (l *linker) undoing(d *draft, reverted []model.CommitID) []model.Link {
 	return links
 }
 
-// titled links to the latest earlier row with that title, on d's branch if there is one.
-func (l *linker) titled(d *draft, r model.Relation, title string) []model.Link {
+// titled links a revert to the latest earlier row with the title that it quotes, on its own branch if there is one.
+func (l *linker) titled(d *draft, quoted string) []model.Link {
 	l.asked = true
-	candidates := l.withTitle(title)
-	if prs := dialect.Parse(title, 1); len(prs) == 1 && prs[0].Number != 0 {
-		// Git quotes the whole subject, which may hold the number.
-		candidates = l.byNumber[prs[0].Number]
+	earlier := func(rows []*draft) []*draft {
+		return rows[:sort.Search(len(rows), func(i int) bool { return rows[i].row <= d.row })]
 	}
-	earlier := candidates[:sort.Search(len(candidates), func(i int) bool { return candidates[i].row <= d.row })]
-	if len(earlier) == 0 {
+	candidates := earlier(l.withTitle(quoted))
+	if prs := dialect.Parse(quoted, 1); len(prs) == 1 && prs[0].Number != 0 {
+		// Git quotes the whole subject, which may hold the number.
+		candidates = earlier(l.byNumber[prs[0].Number])
+	} else if len(candidates) == 0 {
+		// "revert(server): drain stdin" keeps the scope of "fix(server): drain stdin", and drops its type.
+		candidates = earlier(l.byBareTitle()[title.Key(quoted)])
+		candidates = slices.DeleteFunc(slices.Clone(candidates), func(other *draft) bool { return other.IsRevert() })
+	}
+	if len(candidates) == 0 {
 		return nil
 	}
-	for _, other := range slices.Backward(earlier[max(0, len(earlier)-maxNamesakes):]) {
+	for _, other := range slices.Backward(candidates[max(0, len(candidates)-maxNamesakes):]) {
 		if other.Into == d.Into {
-			return []model.Link{linkTo(r, other)}
+			return []model.Link{linkTo(model.Reverts, other)}
 		}
 	}
-	return []model.Link{linkTo(r, earlier[len(earlier)-1])}
+	return []model.Link{linkTo(model.Reverts, candidates[len(candidates)-1])}
 }
 
 // maxNamesakes bounds how many rows of one title are looked through.

@@ -60,16 +60,19 @@ func (b *builder) addFirstParents(tip model.CommitID, name string, within func(m
 	for id := tip; id != model.NoCommit && b.at[id] == nil && within(id); id = b.commits[id].FirstParent() {
 		chain = append(chain, id)
 	}
+	prs := make([][]dialect.PR, len(chain))
+	parallel.Each(len(chain), func(i int) { prs[i] = b.pullRequestsOf(chain[i]) })
+	b.readClosingLines(chain, prs)
 	rows := make([][]draft, len(chain))
 	parallel.Each(len(chain), func(i int) {
-		rows[i] = b.draftsOf(chain[i], name)
+		rows[i] = b.draftsFrom(chain[i], name, prs[i])
 		if !isOwn(&rows[i][0]) {
 			rows[i] = b.draftsFrom(chain[i], name, nil)
 		}
 	})
 	var newer *draft
 	for i, id := range chain {
-		if d := &rows[i][0]; newer != nil && (shareTrailer(newer, d) || b.landedWith(newer, d)) {
+		if d := &rows[i][0]; newer != nil && (shareTrailer(newer, d) || b.wasFlattened(newer, d) || b.landedWith(newer, d)) {
 			newer.Base, newer.Commits = d.Base, append(newer.Commits, d.Commits...)
 			b.at[id] = newer
 			continue
@@ -81,7 +84,9 @@ func (b *builder) addFirstParents(tip model.CommitID, name string, within func(m
 }
 
 // shareTrailer reports whether two rebased commits name the same pull request in their trailers.
-func shareTrailer(a, b *draft) bool { return a.pr.Spans && b.pr.Spans && a.pr.URL == b.pr.URL }
+func shareTrailer(a, b *draft) bool {
+	return a.pr.Spans && b.pr.Spans && a.pr.Number == b.pr.Number && a.pr.URL == b.pr.URL
+}
 
 func (b *builder) add(d *draft) *draft {
 	b.drafts, b.at[d.Commit] = append(b.drafts, d), d
@@ -90,12 +95,18 @@ func (b *builder) add(d *draft) *draft {
 
 // draftsOf returns one row for each pull request that a commit names, and at least one.
 func (b *builder) draftsOf(id model.CommitID, into string) []draft {
-	prs := dialect.Parse(b.commits[id].Message, len(b.commits[id].Parents))
+	return b.draftsFrom(id, into, b.pullRequestsOf(id))
+}
+
+// pullRequestsOf returns the pull requests that a commit's message names by itself.
+func (b *builder) pullRequestsOf(id model.CommitID) []dialect.PR {
+	_, message := dialect.Origin(b.commits[id].Message)
+	prs := dialect.Parse(message, len(b.commits[id].Parents))
 	// A commit that was copied from another project still has that project's trailer.
 	if prs != nil && prs[0].Spans && !b.remote.mayBe(prs[0].Project) {
-		prs = nil
+		return nil
 	}
-	return b.draftsFrom(id, into, prs)
+	return prs
 }
 
 func (b *builder) draftsFrom(id model.CommitID, into string, prs []dialect.PR) []draft {

@@ -101,32 +101,37 @@ var pullPaths = map[dialect.Forge]string{
 
 // findURLs gives a row a URL only where it is sure to lead to that pull request.
 func (b *builder) findURLs() {
-	// "TITLE (#N)" does not say whose number it is, so the other messages must.
-	written := map[dialect.Forge]int{}
-	for _, d := range b.drafts {
-		written[d.pr.Forge]++
-	}
-	unmarked := dialect.Unknown
-	mostByOthers := max(written[dialect.Gitea], written[dialect.GitLab], written[dialect.BitbucketServer], written[dialect.Azure])
-	switch {
-	case b.remote.forge == dialect.Gitea && written[dialect.GitHub] <= written[dialect.Gitea]:
-		unmarked = dialect.Gitea
-	case written[dialect.GitHub] >= mostByOthers:
-		unmarked = dialect.GitHub
-	}
-
-	for _, d := range b.drafts {
-		forge, number := d.pr.Forge, strconv.Itoa(d.Number)
-		if forge == dialect.GitHubOrGitea {
-			forge = unmarked
+	unmarked := b.unmarkedForge()
+	forgeOf := func(d *draft) dialect.Forge {
+		if d.pr.Forge == dialect.GitHubOrGitea {
+			return unmarked
 		}
+		return d.pr.Forge
+	}
+	var own []*draft
+	for _, d := range b.drafts {
+		if d.Number != 0 && b.commits[d.Commit].Spine && forgeOf(d) == b.remote.forge && b.originOf(d) == "" {
+			own = append(own, d)
+		}
+	}
+	restart := restartTime(own)
+	sources := map[string]string{}
+	for _, d := range b.drafts {
+		forge, number, origin := forgeOf(d), strconv.Itoa(d.Number), b.originOf(d)
 		switch {
 		case d.Number == 0:
 		case b.URLTemplate != "":
 			d.URL = strings.ReplaceAll(b.URLTemplate, "{number}", number)
 		case d.pr.URL != "":
 			d.URL = webURL(d.pr.URL)
-		case forge == b.remote.forge && forge != dialect.Unknown:
+		case origin != "":
+			if _, known := sources[origin]; !known {
+				sources[origin] = b.sourceProject(origin)
+			}
+			if sources[origin] != "" && b.remote.forge == dialect.GitHub {
+				d.URL = b.remote.site + "/" + sources[origin] + pullPaths[dialect.GitHub] + number
+			}
+		case forge == b.remote.forge && forge != dialect.Unknown && d.Time >= restart:
 			project := b.remote.project
 			if forge != dialect.BitbucketServer && strings.Contains(d.pr.Project, "/") {
 				project = b.remote.pathOf(d.pr.Project)
@@ -134,6 +139,22 @@ func (b *builder) findURLs() {
 			d.URL = b.remote.site + "/" + project + pullPaths[forge] + number
 		}
 	}
+}
+
+// unmarkedForge says whose number "TITLE (#N)" is, which only the other messages can tell.
+func (b *builder) unmarkedForge() dialect.Forge {
+	written := map[dialect.Forge]int{}
+	for _, d := range b.drafts {
+		written[d.pr.Forge]++
+	}
+	mostByOthers := max(written[dialect.Gitea], written[dialect.GitLab], written[dialect.BitbucketServer], written[dialect.Azure])
+	switch {
+	case b.remote.forge == dialect.Gitea && written[dialect.GitHub] <= written[dialect.Gitea]:
+		return dialect.Gitea
+	case written[dialect.GitHub] >= mostByOthers:
+		return dialect.GitHub
+	}
+	return dialect.Unknown
 }
 
 // webURL returns s without credentials if it is an http(s) URL, and otherwise "".

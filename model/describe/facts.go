@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/release"
 	"mergelog/model/text"
 )
 
@@ -55,7 +56,14 @@ func Facts(item model.Item) []Fact {
 		if link.Relation == model.RevertedBy || link.Relation == model.PartlyRevertedBy {
 			role = Caution
 		}
-		facts = append(facts, Fact{link.Relation.String(), Link(item, link), role})
+		value := Link(item, link)
+		if link.Evidence == model.SameTitle || link.Evidence == model.SimilarTitle {
+			value += " (" + link.Evidence.String() + ")"
+		}
+		facts = append(facts, Fact{link.Relation.String(), value, role})
+	}
+	for _, row := range Siblings(item) {
+		facts = append(facts, Fact{"same change as", Link(item, model.Link{Row: row}), Context})
 	}
 	if m.NoteIsApart() {
 		facts = append(facts, Fact{"release note", m.Note, Context}, Fact{"note from", m.NoteFrom, SmallPrint})
@@ -64,6 +72,14 @@ func Facts(item model.Item) []Fact {
 		facts = append(facts, Fact{"label", l.Mark() + l.Name + ": " + l.Evidence, Evidence})
 	}
 	return slices.DeleteFunc(facts, func(f Fact) bool { return f.Value == "" })
+}
+
+// Siblings returns the rows of an item's change that it has no link of its own to.
+func Siblings(item model.Item) []model.Row {
+	same, _ := release.ShippingOf(item.Snapshot).SameChange(item.Row)
+	return slices.DeleteFunc(same, func(row model.Row) bool {
+		return slices.ContainsFunc(item.Merge().Links, func(link model.Link) bool { return link.Row == row })
+	})
 }
 
 // Batch lists the members of an item's batch, and what else was tested with them.
@@ -107,6 +123,7 @@ const (
 	RevertBadge         = "revert"
 	RevertedBadge       = "reverted"
 	PartlyRevertedBadge = "partly-reverted"
+	MaybeBadge          = "backport?"
 )
 
 // Badges are the one-word marks that a merge carries in a list.
@@ -117,7 +134,7 @@ func Badges(m *model.Merge) []string {
 	}
 	for relation, badge := range [...]string{
 		model.CherryPickOf: "cherry-pick", model.CherryPickedAs: "backported", model.Reverts: RevertBadge, model.RevertedBy: RevertedBadge, model.RelandedBy: "relanded",
-		model.PartlyReverts: "partial-revert", model.PartlyRevertedBy: PartlyRevertedBadge,
+		model.PartlyReverts: "partial-revert", model.PartlyRevertedBy: PartlyRevertedBadge, model.MaybeSameAs: MaybeBadge,
 	} {
 		if badge != "" && m.Has(model.Relation(relation)) {
 			badges = append(badges, badge)

@@ -21,7 +21,7 @@ func releases(item model.Item) string {
 		}
 		return name + " (" + h.Merges[other].Ref() + ")"
 	}
-	var shipped, waiting, undone, missing, clauses []string
+	var shipped, waiting, undone, likely, missing, clauses []string
 	for _, shipment := range s.Shipments(row) {
 		shipped = append(shipped, by(shipment.Tag.Name, shipment.By))
 	}
@@ -32,18 +32,20 @@ func releases(item model.Item) string {
 		switch p := s.PresenceIn(b.Held(), row); {
 		case p.Standing == release.Missing:
 			missing = append(missing, b.Name)
+		case p.Standing == release.Likely:
+			likely = append(likely, b.Name+" ("+h.Merges[p.By].Ref()+"?)")
 		case p.Standing == release.Undone:
 			undone = append(undone, by(b.Name, p.By))
 		case s.ReleaseOn(b, p.By) == "":
 			waiting = append(waiting, by(b.Name, p.By))
 		}
 	}
-	if shipped == nil && (undone != nil || missing != nil) && waiting == nil {
+	if shipped == nil && (undone != nil || likely != nil || missing != nil) && waiting == nil {
 		shipped = []string{"none"}
 	}
-	for i, names := range [][]string{shipped, waiting, undone, missing} {
+	for i, names := range [][]string{shipped, waiting, undone, likely, missing} {
 		if names != nil {
-			clauses = append(clauses, []string{"", "unreleased on ", "reverted on ", "not on "}[i]+strings.Join(names, ", "))
+			clauses = append(clauses, []string{"", "unreleased on ", "reverted on ", "perhaps on ", "not on "}[i]+strings.Join(names, ", "))
 		}
 	}
 	if all := strings.Join(clauses, "; "); all != h.Merges[row].FirstRelease {

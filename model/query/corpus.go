@@ -17,8 +17,8 @@ type corpus struct {
 	documents       func() []document
 	labels, authors func() []knownName
 	paths           func() []string
-	// direct is each row's IsDirect, which costs a cache miss a row to ask of the merges.
-	direct func() []bool
+	// kinds go with the rows. Asking the merges would cost a cache miss for each.
+	kinds func() []rowKind
 	// latest is this index's documents once they are made, and until then an earlier one's.
 	latest atomic.Pointer[folded]
 	// lastPaths serves the keystrokes that follow a path: term.
@@ -57,7 +57,7 @@ func newCorpus(x *model.Index, old *corpus) *corpus {
 	}
 	c.documents, c.labels = sync.OnceValue(c.makeDocuments), sync.OnceValue(c.findLabels)
 	c.authors, c.paths = sync.OnceValue(c.findAuthors), sync.OnceValue(c.foldPaths)
-	c.direct = sync.OnceValue(c.findDirect)
+	c.kinds = sync.OnceValue(c.findKinds)
 	return c
 }
 
@@ -134,12 +134,25 @@ func (c *corpus) findAuthors() []knownName {
 	return d.names
 }
 
-func (c *corpus) findDirect() []bool {
-	direct := make([]bool, len(c.index.Merges))
-	for row := range direct {
-		direct[row] = c.index.Merges[row].IsDirect()
+// rowKind says whether a row is listed by default, and as what.
+type rowKind uint8
+
+const (
+	mergeRow rowKind = iota
+	directRow
+	hiddenRow
+)
+
+func (c *corpus) findKinds() []rowKind {
+	kinds := make([]rowKind, len(c.index.Merges))
+	for row := range kinds {
+		if m := &c.index.Merges[row]; m.Hidden {
+			kinds[row] = hiddenRow
+		} else if m.IsDirect() {
+			kinds[row] = directRow
+		}
 	}
-	return direct
+	return kinds
 }
 
 func (c *corpus) foldPaths() []string {

@@ -44,9 +44,9 @@ func (r Result) Items() []model.Item { return r.Snapshot.Items(r.Rows) }
 // Summary is what is known of a search besides its matches.
 type Summary struct {
 	Ranked bool
-	// Merges counts those in the range, matching or not.
-	Merges int
-	// Hidden counts the direct commits that match but were not asked for.
+	// Listed counts the rows of the range that could be listed, matching or not, and Direct those of them that are direct.
+	Listed, Direct int
+	// Hidden counts the hidden rows that match but were not asked for.
 	Hidden int
 	// OnlyCommits is true for a history without merges, whose commits are shown instead.
 	OnlyCommits bool
@@ -62,10 +62,31 @@ type search struct {
 	corpus    *corpus
 	documents []document
 	hints     []string
+	// err is why the query has no answer. answerLater is true where it has none until the history has been read.
+	err         error
+	answerLater bool
+	// afterwards look at the matches, to add hints.
+	afterwards  []func(matches []model.Row)
+	showsHidden bool
 	// rows are those that could match.
 	rows  []model.Row
 	sides []*side
 	line  *model.Mainline
+}
+
+// UnknownError is for a term that names something which the repository does not have.
+type UnknownError struct{ error }
+
+// fail ends a search with an error. Matching nothing would not do, since the term's negation would match everything.
+func (s *search) fail(err error) predicate {
+	s.err = cmp.Or(s.err, err)
+	return func(model.Row) bool { return false }
+}
+
+// undecided is fail for a term that only has to wait.
+func (s *search) undecided() predicate {
+	s.answerLater = true
+	return func(model.Row) bool { return false }
 }
 
 // side is one alternative of a query, ready to run.
@@ -104,7 +125,7 @@ func (e *Engine) Prepare(h *model.Snapshot) {
 	c.labels()
 	c.authors()
 	c.paths()
-	c.direct()
+	c.kinds()
 }
 
 // Request is a query, and how to run it.
@@ -112,6 +133,8 @@ type Request struct {
 	Query
 	// ByDate puts the newest match first. Otherwise the best one is, if the query has words.
 	ByDate bool
+	// ShowHidden lists the hidden rows too, as is:any does.
+	ShowHidden bool
 	// Progress, if set, receives the matches so far while files are being read.
 	Progress func(Result)
 }
@@ -121,7 +144,7 @@ type Request struct {
 func (e *Engine) Search(ctx context.Context, h *model.Snapshot, contents Contents, request Request) (Result, error) {
 	q, readsFiles := request.Query, request.Needs().Has(NeedsFiles)
 	c, last := e.state(h)
-	s := &search{Snapshot: h, corpus: c, rows: h.Rows}
+	s := &search{Snapshot: h, corpus: c, rows: h.Rows, showsHidden: request.ShowHidden}
 	alternatives := q.alternatives()
 	if len(alternatives) == 1 && last != nil && last.corpus == c && extends(q.words(), last.words) && slices.Equal(last.of, h.Rows) {
 		s.rows = last.candidates
@@ -133,6 +156,12 @@ func (e *Engine) Search(ctx context.Context, h *model.Snapshot, contents Content
 	}
 	if err := ctx.Err(); err != nil {
 		return Result{}, err
+	}
+	if s.err != nil || s.answerLater {
+		s.rows = nil
+		result := s.collect(false)
+		result.Hints = s.hints
+		return result, s.err
 	}
 	if len(alternatives) == 1 {
 		e.narrow(s, q.words())
@@ -155,6 +184,9 @@ func (e *Engine) Search(ctx context.Context, h *model.Snapshot, contents Content
 		}
 	}
 	result := s.collect(ranked)
+	for _, explain := range s.afterwards {
+		explain(result.Rows)
+	}
 	s.explainBars(q, len(result.Rows) > 0)
 	if len(result.Rows) == 0 {
 		s.explainWords(q)
@@ -196,15 +228,25 @@ func (e *Engine) narrow(s *search, words []word) {
 	e.last = next
 }
 
+// count sums up the range, whatever matches.
+func (s *search) count(kinds []rowKind) Summary {
+	var n [hiddenRow + 1]int
+	for _, row := range s.Rows {
+		n[kinds[row]]++
+	}
+	summary := Summary{Listed: n[mergeRow] + n[directRow], Direct: n[directRow], OnlyCommits: n[mergeRow] == 0 && len(s.Rows) > 0}
+	if summary.OnlyCommits || slices.ContainsFunc(s.sides, func(side *side) bool { return side.showsDirect }) {
+		summary.Listed += n[hiddenRow]
+		summary.Direct += n[hiddenRow]
+	}
+	return summary
+}
+
 // collect gives each row the score of the side that it matches best.
 func (s *search) collect(ranked bool) Result {
-	direct, merges := s.corpus.direct(), 0
-	for _, row := range s.Rows {
-		if !direct[row] {
-			merges++
-		}
-	}
-	result := Result{Snapshot: s.Snapshot, Summary: Summary{Ranked: ranked, Merges: merges, OnlyCommits: merges == 0 && len(s.Rows) > 0}}
+	kinds := s.corpus.kinds()
+	result := Result{Snapshot: s.Snapshot, Summary: s.count(kinds)}
+	result.Ranked = ranked
 	// A hit is its score, negated, above its row, which sorts as one number.
 	hits := make([]int64, 0, len(s.rows))
 	for i, row := range s.rows {
@@ -212,7 +254,7 @@ func (s *search) collect(ranked bool) Result {
 		for _, side := range s.sides {
 			switch score := side.scores[i]; {
 			case score <= best || slices.ContainsFunc(side.probes, func(p *probe) bool { return !p.holds(s.line, row) }):
-			case result.OnlyCommits || side.showsDirect || score >= namedScore || !direct[row]:
+			case result.OnlyCommits || side.showsDirect || score >= namedScore || kinds[row] != hiddenRow:
 				best = score
 			default:
 				hidden = true
@@ -245,7 +287,7 @@ func extends(words, before []word) bool {
 }
 
 func (s *search) bind(q Query) *side {
-	side := &side{showsDirect: q.ShowsDirect()}
+	side := &side{showsDirect: s.showsHidden || q.ShowsDirect()}
 	for _, t := range q.terms {
 		var test predicate
 		switch {

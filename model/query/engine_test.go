@@ -50,7 +50,7 @@ func (p plainScanner) scan(q Query) (rows []model.Row) {
 				return t.word.nextAtWordStart(piece, 0) >= 0
 			})
 		}
-		if !m.IsDirect() && !slices.ContainsFunc(q.terms, func(t term) bool { return holds(t) == t.negated }) {
+		if !m.Hidden && !slices.ContainsFunc(q.terms, func(t term) bool { return holds(t) == t.negated }) {
 			rows = append(rows, row)
 		}
 	}

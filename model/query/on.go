@@ -2,6 +2,7 @@ package query
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"slices"
 	"strconv"
@@ -15,40 +16,66 @@ import (
 
 func onFilter(value string, _ time.Time) binder {
 	return func(s *search) predicate {
-		nothing := func(model.Row) bool { return false }
 		if s.Partial {
 			s.hints = append(s.hints, "on: is answered once the history has been read")
-			return nothing
-		}
-		name, steps := value, ""
-		if at := strings.IndexAny(value, "~^"); at > 0 {
-			name, steps = value[:at], value[at:]
-		}
-		ref, ok := s.refNamed(text.Fold(name))
-		if !ok {
-			s.suggestRef(name)
-			return nothing
-		}
-		if steps != "" {
-			id := ancestor(s.Graph, s.Graph.Find(ref.Tip), steps)
-			if id == model.NoCommit {
-				s.hints = append(s.hints, "on:"+quote(value)+" leads to no indexed commit; ~N and ^N count back from one, such as HEAD or a release")
-				return nothing
-			}
-			ref = model.Ref{Name: value, Tip: s.Graph.Commits[id].Hash}
+			return s.undecided()
 		}
 		shipping := release.ShippingOf(s.Snapshot)
+		ref, err := s.refFor(value)
+		if err != nil {
+			return s.fail(UnknownError{err})
+		}
 		held, err := shipping.Held(ref)
-		switch ahead := shipping.Ahead(ref); {
-		case err != nil:
-			s.hints = append(s.hints, fmt.Sprintf("on:%s cannot be read: %v", ref.Name, err))
-		case ahead != ref && text.Fold(ref.Branch) == text.Fold(value):
-			s.hints = append(s.hints, fmt.Sprintf("%s is behind %s; on:%s has its newer merges", ref.Name, ahead.Name, ahead.Name))
-		case ref.Branch != "" && s.Graph.Find(ref.Tip) == model.NoCommit:
+		if err != nil {
+			return s.fail(fmt.Errorf("on:%s cannot be read: %w", ref.Name, err))
+		}
+		if ref.Branch != "" && s.Graph.Find(ref.Tip) == model.NoCommit {
 			s.hints = append(s.hints, fmt.Sprintf("on:%s cannot see backports to that branch; name it under release_branches in the settings", ref.Name))
 		}
+		s.afterwards = append(s.afterwards, func(matches []model.Row) { s.explainLikely(ref, held, matches) })
 		return func(row model.Row) bool { return shipping.PresenceIn(held, row).Standing == release.Present }
 	}
+}
+
+// explainLikely names the matches that a ref may have after all, so that a to-do list does not pass them off as missing.
+func (s *search) explainLikely(ref model.Ref, held []bool, matches []model.Row) {
+	const maxNamed = 5
+	var pairs []string
+	for _, row := range matches {
+		if s.Merges[row].Links == nil {
+			continue
+		}
+		if p := release.ShippingOf(s.Snapshot).PresenceIn(held, row); p.Standing == release.Likely {
+			pairs = append(pairs, s.Merges[row].Ref()+" as "+s.Merges[p.By].Ref()+"?")
+		}
+	}
+	if pairs != nil {
+		s.hints = append(s.hints, fmt.Sprintf("%s may have %s of these already: %s",
+			ref.Name, text.Number(len(pairs)), strings.Join(pairs[:min(len(pairs), maxNamed)], " ")))
+	}
+}
+
+// refFor reads a ref's name, with any ~N and ^N after it.
+func (s *search) refFor(value string) (model.Ref, error) {
+	name, steps := value, ""
+	if at := strings.IndexAny(value, "~^"); at > 0 {
+		name, steps = value[:at], value[at:]
+	}
+	ref, ok := s.refNamed(text.Fold(name))
+	switch {
+	case !ok:
+		return ref, s.noSuchRef(name)
+	case steps == "" && text.Fold(ref.Branch) == text.Fold(name):
+		// A local branch that has not been pulled would show backports as missing.
+		return release.ShippingOf(s.Snapshot).Ahead(ref), nil
+	case steps == "":
+		return ref, nil
+	}
+	id := ancestor(s.Graph, s.Graph.Find(ref.Tip), steps)
+	if id == model.NoCommit {
+		return ref, errors.New("on:" + quote(value) + " leads to no indexed commit; ~N and ^N count back from one, such as HEAD or a release")
+	}
+	return model.Ref{Name: value, Tip: s.Graph.Commits[id].Hash}, nil
 }
 
 var ancestryStep = text.Pattern(`^([~^])(\d*)`)
@@ -93,12 +120,12 @@ func (s *search) refNamed(value string) (model.Ref, bool) {
 	return model.Ref{}, false
 }
 
-func (s *search) suggestRef(value string) {
+func (s *search) noSuchRef(value string) error {
 	hint := "on:" + quote(value) + " names no branch, tag or indexed commit"
 	if best := nearest(text.Fold(value), refNames(s.Snapshot, "")); best != "" {
 		hint += "; did you mean on:" + quote(best) + "?"
 	}
-	s.hints = append(s.hints, hint)
+	return errors.New(hint)
 }
 
 // refNames offers release branches, then releases, newest first, and then the rest.

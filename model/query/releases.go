@@ -64,7 +64,7 @@ func inSeries(tag, value string) bool {
 func (s *search) explainRelease(value, newest string, shipped predicate) {
 	all, outside := 0, 0
 	for row := range s.Merges {
-		if !s.Merges[row].IsDirect() && shipped(model.Row(row)) {
+		if !s.Merges[row].Hidden && shipped(model.Row(row)) {
 			if all++; !s.Contains(model.Row(row)) {
 				outside++
 			}

@@ -35,6 +35,8 @@ type Merge struct {
 	PartlyRevertedBy []Link    `json:"partly_reverted_by,omitempty"`
 	MergedVia        []Link    `json:"merged_via,omitempty"`
 	BroughtIn        []Link    `json:"brought_in,omitempty"`
+	SameChange       []Link    `json:"same_change,omitempty"`
+	MaybeSameChange  []Link    `json:"maybe_same_change,omitempty"`
 	CoAuthors        []string  `json:"co_authors,omitempty"`
 	Milestone        string    `json:"milestone,omitempty"`
 	Files            []File    `json:"files,omitempty"`
@@ -99,7 +101,10 @@ func NewMerge(item model.Item) Merge {
 		CoAuthors:        m.CoAuthors,
 		Milestone:        m.Milestone,
 	}
-	for _, shipment := range release.ShippingOf(item.Snapshot).Shipments(item.Row) {
+	shipping := release.ShippingOf(item.Snapshot)
+	same, maybe := shipping.SameChange(item.Row)
+	r.SameChange, r.MaybeSameChange = linksTo(item.Snapshot.Items(same)), linksTo(item.Snapshot.Items(maybe))
+	for _, shipment := range shipping.Shipments(item.Row) {
 		r.Releases = append(r.Releases, shipment.Tag.Name)
 	}
 	for _, l := range item.Labels() {
@@ -136,4 +141,12 @@ func links(from model.Item, r model.Relation) (found []Link) {
 		}
 	}
 	return found
+}
+
+func linksTo(items []model.Item) (links []Link) {
+	for _, item := range items {
+		m := item.Merge()
+		links = append(links, Link{Number: m.Number, ID: m.ID(), Branch: m.Into})
+	}
+	return links
 }

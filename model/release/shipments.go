@@ -10,7 +10,7 @@ import (
 // Shipment is the first final release of one line to have a change.
 type Shipment struct {
 	Tag model.Tag
-	// By is the change itself, or its backport or second landing.
+	// By is the row of the change that the release has.
 	By model.Row
 }
 
@@ -65,20 +65,20 @@ func (s *series) shipping(m *model.Merge) []int32 {
 // and has not reverted it, newest version first.
 func (s *Shipping) Shipments(row model.Row) (shipments []Shipment) {
 	x, series := s.index, s.series()
-	turns := s.turns(row)
-	reverted := slices.ContainsFunc(turns, func(t turn) bool { return !t.adds })
+	events := slices.DeleteFunc(s.events(s.changeOf(row)), func(e event) bool { return e.unproven })
+	reverted := slices.ContainsFunc(events, func(e event) bool { return !e.adds })
 	var lines []string
-	for _, t := range slices.Backward(turns) {
-		for _, at := range series.shipping(&x.Merges[t.row]) {
+	for _, e := range slices.Backward(events) {
+		for _, at := range series.shipping(&x.Merges[e.row]) {
 			tag := series.finals[at]
 			holds := func(id model.CommitID) bool { return x.Graph.Holds(x.Graph.Find(tag.Commit), id) }
-			if !t.adds || reverted && s.lastTurn(turns, holds).Standing != Present {
+			if !e.adds || reverted && s.decide(events, holds).Standing != Present {
 				continue
 			}
 			if i := slices.Index(lines, series.lines[at]); i < 0 {
-				lines, shipments = append(lines, series.lines[at]), append(shipments, Shipment{tag, t.row})
+				lines, shipments = append(lines, series.lines[at]), append(shipments, Shipment{tag, e.row})
 			} else if at < series.named[shipments[i].Tag.Name] {
-				shipments[i] = Shipment{tag, t.row}
+				shipments[i] = Shipment{tag, e.row}
 			}
 		}
 	}

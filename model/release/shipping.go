@@ -3,8 +3,6 @@
 package release
 
 import (
-	"cmp"
-	"slices"
 	"sync"
 
 	"mergelog/model"
@@ -20,12 +18,14 @@ type Shipping struct {
 	// Branches returns the release branches, newest version first.
 	Branches func() []Branch
 	series   func() *series
+	changes  func() changes
 }
 
 // ShippingOf returns the Shipping of a snapshot.
 var ShippingOf = model.Derive(func(h *model.Snapshot) *Shipping {
 	s := &Shipping{index: h.Index, refs: h.Refs}
 	s.Refs, s.Branches = sync.OnceValue(s.listRefs), sync.OnceValue(s.findBranches)
+	s.changes = sync.OnceValue(func() changes { return groupRows(h.Index) })
 	s.series = sync.OnceValue(func() *series { return newSeries(h.Index) })
 	return s
 })
@@ -39,109 +39,52 @@ const (
 	Present
 	// Undone is for a change that was there, and has been reverted.
 	Undone
+	// Likely is for a change that is missing, unless a row that may be the same change really is.
+	Likely
 )
 
-// Presence is a change's standing, with the row that decided it: the change
-// itself, a backport, its source, a revert or a second landing. By is NoRow for Missing.
+// Presence is a change's standing, with the row that decided it: the change itself,
+// another row of the same change, or a revert. By is NoRow for Missing.
 type Presence struct {
 	Standing Standing
 	By       model.Row
 }
 
-// turn is a row that adds a change to its branch, or takes it away.
-type turn struct {
-	row model.Row
-	// origin is what row is a backport of, or else row.
-	origin model.Row
-	adds   bool
-}
-
-// turns returns all that has happened to a row's change on any branch, newest first.
-func (s *Shipping) turns(row model.Row) []turn {
-	turns := []turn{{row, row, true}}
-	add := func(t turn) {
-		if t.row != model.NoRow && !slices.Contains(turns, t) {
-			turns = append(turns, t)
+// PresenceIn says how a row's change stands in the history of the marked commits.
+func (s *Shipping) PresenceIn(held []bool, row model.Row) Presence {
+	holds := func(id model.CommitID) bool { return held[id] }
+	c := s.changeOf(row)
+	own := s.decide(s.events(c), holds)
+	if own.Standing == Present || own.Standing == Undone {
+		return own
+	}
+	// A bundle of backports, or a partial one, is also wherever all its sources are.
+	for _, source := range s.sourcesOf(c) {
+		bySource := s.decide(s.events(source), holds)
+		if bySource.Standing == Missing {
+			return Presence{Missing, model.NoRow}
+		}
+		if own.Standing == Missing || bySource.Standing != Present {
+			own = bySource
 		}
 	}
-	if source := s.begunAs(row); source != model.NoRow {
-		add(turn{source, source, true})
-	}
-	for i := 0; i < len(turns); i++ {
-		t := turns[i]
-		// What happens to a pull request happens to those that it brought in.
-		for _, holder := range append(s.carriers(t, row), t.row) {
-			for _, link := range s.index.Merges[holder].Links {
-				switch {
-				// The backport of a bundle may have taken only a part; one that took all has a link of its own.
-				case link.Relation == model.CherryPickedAs && t.row == t.origin:
-					if !link.Partial && (holder == t.row || s.takesNested(link.Row, holder, t.row)) {
-						add(turn{link.Row, t.row, t.adds})
-					}
-				case link.Relation == model.RevertedBy:
-					add(turn{link.Row, link.Row, !t.adds})
-				case link.Relation == model.RelandedBy:
-					add(turn{link.Row, link.Row, t.adds})
-				}
-			}
-		}
-	}
-	// One backport may bundle a change and its revert, in the order of their sources.
-	slices.SortStableFunc(turns, func(a, b turn) int { return cmp.Or(cmp.Compare(a.row, b.row), cmp.Compare(a.origin, b.origin)) })
-	return turns
+	return own
 }
 
-// begunAs returns the row with which a release branch had all of a change that
-// was picked from there to the main line, or NoRow.
-func (s *Shipping) begunAs(row model.Row) model.Row {
-	last := model.NoRow
-	for _, link := range s.index.Merges[row].Links {
+// decide lets the newest of the events that a history holds decide. A sure one beats a likely one.
+func (s *Shipping) decide(events []event, holds func(model.CommitID) bool) Presence {
+	for _, e := range events {
 		switch {
-		case link.Relation != model.CherryPickOf:
-		case s.index.Merges[row].OnReleaseBranch || link.Row == model.NoRow || !s.index.Merges[link.Row].OnReleaseBranch,
-			last != model.NoRow && s.index.Merges[last].Into != s.index.Merges[link.Row].Into:
-			return model.NoRow
-		case last == model.NoRow || link.Row < last:
-			last = link.Row
-		}
-	}
-	return last
-}
-
-// lastTurn lets the newest of the turns that a history holds decide.
-func (s *Shipping) lastTurn(turns []turn, holds func(model.CommitID) bool) Presence {
-	for _, t := range turns {
-		if holds(s.index.Merges[t.row].Commit) {
-			if t.adds {
-				return Presence{Present, t.row}
-			}
-			return Presence{Undone, t.row}
+		case !holds(s.index.Merges[e.row].Commit):
+		case e.unproven && e.adds:
+			return Presence{Likely, e.row}
+		case e.unproven:
+			return Presence{Missing, model.NoRow}
+		case e.adds:
+			return Presence{Present, e.row}
+		default:
+			return Presence{Undone, e.row}
 		}
 	}
 	return Presence{Missing, model.NoRow}
-}
-
-// PresenceIn says how a change stands in the history of the marked commits. A
-// backport is also wherever all its sources are.
-func (s *Shipping) PresenceIn(held []bool, row model.Row) Presence {
-	holds := func(id model.CommitID) bool { return held[id] }
-	own := s.lastTurn(s.turns(row), holds)
-	if own.Standing != Missing {
-		return own
-	}
-	bySource := own
-	for _, link := range s.index.Merges[row].Links {
-		switch {
-		case link.Relation != model.CherryPickOf:
-		case link.Row == model.NoRow:
-			return own
-		// Beside a link to a backport there is one to its origin, unless only a part was taken.
-		case s.index.Merges[link.Row].Has(model.CherryPickOf) && len(s.index.Linked(row, model.CherryPickOf)) > 1:
-		default:
-			if bySource = s.lastTurn(s.turns(link.Row), holds); bySource.Standing != Present {
-				return bySource
-			}
-		}
-	}
-	return bySource
 }

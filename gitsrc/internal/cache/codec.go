@@ -147,6 +147,7 @@ func (c *codec) merge(m *model.Merge) {
 	c.flag(&m.ByLogin)
 	c.flag(&m.ByBot)
 	c.flag(&m.OnReleaseBranch)
+	c.flag(&m.Hidden)
 	c.flag(&m.Synced)
 	list(c, &m.CoAuthors, (*codec).string)
 	number(c, &m.Number)
@@ -161,6 +162,7 @@ func (c *codec) merge(m *model.Merge) {
 		number(c, &l.Number)
 		number(c, &l.Row)
 		c.flag(&l.Partial)
+		number(c, &l.Evidence)
 	})
 }
 

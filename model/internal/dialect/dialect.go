@@ -71,6 +71,7 @@ var dialects = []func(message) []PR{
 	gerritMerge,
 	symfony,
 	prURLTrailer,
+	gerritReviewed,
 	apache,
 	numberedTitle,
 	landingTrailer,

@@ -133,6 +133,14 @@ func gerritMerge(m message) []PR {
 	return []PR{withReviewedOn(PR{Title: found[1], Body: m.body, OnSide: true})}
 }
 
+// gerritReviewed reads a change that links to its review. That number beats one that ends the subject, which is an issue's.
+func gerritReviewed(m message) []PR {
+	if prs := gerritChange(m); prs != nil && prs[0].Number != 0 && !strings.Contains(prs[0].URL, "/pulls/") {
+		return prs
+	}
+	return nil
+}
+
 // gerritChange reads a plain commit with "Change-Id:".
 func gerritChange(m message) []PR {
 	body, _, found := cutTrailer(m.body, "Change-Id: I")

@@ -48,7 +48,7 @@ func (q *inquiry) ask(env screen.Env, question func(context.Context, repository.
 
 // follow selects the cursor's merge, so that the keys that open and copy mean that one.
 func (q *inquiry) follow(line model.BlamedLine) screen.Request {
-	if line.Row == q.selected || line.Row == model.NoRow {
+	if line.Row == q.selected {
 		return nil
 	}
 	q.selected = line.Row

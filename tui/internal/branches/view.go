@@ -81,7 +81,7 @@ func (m *Model) View(env screen.Env) []string {
 		lines = append(lines, "")
 	}
 	return append(lines, " "+t.Added.On("✓")+t.Subtle.On(" released  ")+t.Number.On("+")+t.Subtle.On(" merged, not yet released  ")+
-		t.Warning.On("✗")+t.Subtle.On(" reverted  · not there"))
+		t.Warning.On("✗")+t.Subtle.On(" reverted  ")+t.Warning.On("?")+t.Subtle.On(" perhaps  · not there"))
 }
 
 // cell names the row that decided how a change stands, unless that is the change itself.
@@ -93,6 +93,9 @@ func cell(paints *theme.Theme, c column, item model.Item, wide bool) string {
 	}
 	if p.By != item.Row {
 		by = " " + item.At(p.By).Merge().Ref()
+	}
+	if p.Standing == release.Likely {
+		return paints.Warning.On("?") + by
 	}
 	if p.Standing == release.Undone {
 		return paints.Warning.On("✗" + by)

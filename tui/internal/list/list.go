@@ -142,7 +142,7 @@ func (l *Model) arrange(was entry, offset int) {
 	l.entries = make([]entry, 0, len(l.Items)+len(matches))
 	// Among a few scattered results, tags would outnumber the merges.
 	tags, tag := l.Tags, 0
-	if l.Ranked || len(l.Items) < l.Merges && len(l.Items) < 2*len(tags) {
+	if l.Ranked || len(l.Items) < l.Listed && len(l.Items) < 2*len(tags) {
 		tags = nil
 	}
 	lastVisit := l.firstOld()

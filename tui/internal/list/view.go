@@ -216,7 +216,7 @@ func (l *Model) whyEmpty(env screen.Env) string {
 	advice := []string{"No merge matches."}
 	advice = append(advice, r.Hints...)
 	if r.Hidden > 0 {
-		advice = append(advice, "Add is:any to see "+text.Count(r.Hidden, "matching direct commit")+".")
+		advice = append(advice, "Press "+key(screen.Direct)+", or add is:any, to see "+text.Count(r.Hidden, "matching direct commit")+".")
 	}
 	if r.Snapshot.NoInfer {
 		advice = append(advice, "Inferred labels are off; "+key(screen.Infer)+" turns them on.")

@@ -77,7 +77,7 @@ func (f facet) choice(env screen.Env, present []facet) choice {
 	return choice{
 		title: strings.ToUpper(f.noun[:1]) + f.noun[1:], empty: empty, several: true, counted: true,
 		offer: func(ctx context.Context, env screen.Env) (options []Option, err error) {
-			result, err := env.Repository.Search(ctx, env.Snapshot, query.Request{Query: env.Query.Without(f.filter), ByDate: true})
+			result, err := env.Repository.Search(ctx, env.Snapshot, query.Request{Query: env.Query.Without(f.filter), ByDate: true, ShowHidden: env.ShowHidden})
 			for _, t := range query.Tallies(result.Items(), counted) {
 				options = append(options, Option{t.Name, prefix + t.Name, text.Number(t.Count)})
 			}

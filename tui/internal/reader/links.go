@@ -31,6 +31,9 @@ func linksFrom(item model.Item) (links []link) {
 	for _, link := range from.Links {
 		add(link.Relation.String(), link.Row)
 	}
+	for _, row := range describe.Siblings(item) {
+		add("same change as", row)
+	}
 	if batch := item.Batch(); batch != nil {
 		for _, member := range batch.Members {
 			add("in a batch with", member)

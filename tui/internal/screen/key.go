@@ -56,6 +56,7 @@ var (
 	Search     = Finding.Action("search", "/", "Edit the query; in a diff or blame, find")
 	Back       = Finding.Action("back", "esc", "Go back; on the list, clear the query")
 	PickRange  = Finding.Action("range", "r", "Pick a branch or range")
+	Direct     = Finding.Action("direct", "D", "Hidden direct commits on or off")
 	Infer      = Finding.Action("infer", "i", "Inferred labels and batches on or off")
 	Enter      = Reading.Action("read", "enter", "Read the selected merge, commit or file")
 	NextTab    = Reading.Action("next_tab", "] tab right", "Next tab")

@@ -90,6 +90,8 @@ type Env struct {
 	// Input is the query as typed, and Query the last such text that parsed.
 	Input string
 	Query query.Query
+	// ShowHidden is true while the user has asked for every direct commit.
+	ShowHidden bool
 	// Results is never nil, and is another pointer after each search.
 	Results *Results
 	// Selected is the list's item, or the zero Item.

@@ -1,0 +1,235 @@
+package build
+
+import (
+	"slices"
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/internal/dialect"
+	"mergelog/model/internal/title"
+	"mergelog/model/text"
+)
+
+// This file decides which rows of different branches are one change. The links that
+// messages state have been made by now. For the rest, each kind of evidence proposes
+// pairs, the cheapest kind first, and a later kind looks only at what is still open.
+
+// evidence is one way to find the source of a row on a release branch.
+type evidence struct {
+	kind model.Evidence
+	// find returns the sources that this evidence proves, among the rows that m.eligible allows.
+	find func(m *matcher, backport model.Row) []model.Row
+}
+
+// cheapEvidence needs only messages and the names of the changed files.
+var cheapEvidence = []evidence{
+	{model.CopiedCommit, (*matcher).byCopiedCommits},
+	{model.ListedSubject, (*matcher).byListedSubjects},
+	{model.CitedNumber, (*matcher).byCitedNumber},
+	{model.SameTitle, (*matcher).byTitle},
+	{model.SameTitle, (*matcher).bySubjects},
+}
+
+// linkBackports links the rows on release branches to the sources that they do not name.
+func linkBackports(x *model.Index, patchIDs func([]Trees) []PatchID) {
+	m := newMatcher(x)
+	if m == nil {
+		return
+	}
+	// A source on the main branch says more than a sibling, which may hold other changes too.
+	for _, m.siblingsToo = range []bool{false, true} {
+		for _, e := range cheapEvidence {
+			for _, row := range m.backports {
+				for _, source := range e.find(m, row) {
+					m.link(row, source, e.kind)
+				}
+			}
+		}
+	}
+	m.linkEqualPatches(patchIDs)
+	for _, row := range m.backports {
+		m.linkLikely(row)
+	}
+	for _, row := range m.backports {
+		m.linkOrigins(row)
+		m.creditSource(row)
+	}
+}
+
+// byCopiedCommits finds the commits that a cherry-pick copied, which keep their author and date.
+func (m *matcher) byCopiedCommits(backport model.Row) (sources []model.Row) {
+	for _, id := range m.openCommits(backport) {
+		c := &m.Graph.Commits[id]
+		var originals []model.Row
+		for _, other := range m.byAuthored[c.Authored] {
+			source := m.owner[other]
+			if m.Graph.Commits[other].Email != c.Email || !m.eligible(source, backport) {
+				continue
+			}
+			if m.subjectKeys[other] == m.subjectKeys[id] || m.isReworded(id, other) {
+				originals = append(originals, source)
+			}
+		}
+		if originals != nil {
+			m.settled[id] = true
+			sources = append(sources, m.best(backport, originals))
+		}
+	}
+	return sources
+}
+
+// isReworded reports whether a commit is another of the same author and date under a new
+// subject. A script may write several commits in one second, so both must be alone in theirs.
+func (m *matcher) isReworded(copied, original model.CommitID) bool {
+	backport, source := m.owner[copied], m.owner[original]
+	c := &m.Graph.Commits[copied]
+	wasMoved := c.Committed != c.Authored
+	hasRival := slices.ContainsFunc(m.byAuthored[c.Authored], func(id model.CommitID) bool {
+		into := m.Merges[m.owner[id]].Into
+		return id != copied && id != original && (into == m.Merges[backport].Into || into == m.Merges[source].Into)
+	})
+	return wasMoved && !hasRival && m.shareFiles(backport, source)
+}
+
+// squashedSubject is a line of the list that GitHub makes of a squash's commits.
+var squashedSubject = text.Pattern(`(?m)^\* (.*) \(#(\d+)\)$`)
+
+// byListedSubjects reads a squash of several backports, which lists each source's subject.
+func (m *matcher) byListedSubjects(backport model.Row) (sources []model.Row) {
+	body := m.Merges[backport].Body
+	if !strings.Contains(body, "(#") {
+		return nil
+	}
+	for _, found := range squashedSubject().FindAllStringSubmatch(body, -1) {
+		for _, source := range m.numbered(found[2]) {
+			if title.Key(m.Merges[source].Title) == title.Key(found[1]) && m.eligible(source, backport) {
+				sources = append(sources, source)
+			}
+		}
+	}
+	return sources
+}
+
+// citedNumbers is what a squash of a backport keeps of its source's subject: "TITLE (#1)", "TITLE (GH-1)".
+var citedNumbers = text.Pattern(`(?: \((?:#|GH-)\d+\))+$`)
+
+// byCitedNumber finds the source whose number the backport has kept, as its own or at the end of its title.
+func (m *matcher) byCitedNumber(backport model.Row) (sources []model.Row) {
+	if !m.isOpen(backport) {
+		return nil
+	}
+	b := &m.Merges[backport]
+	for _, n := range append(dialect.Numbers(citedNumbers().FindString(b.Title)), b.Number) {
+		fitting := slices.DeleteFunc(slices.Clone(m.byNumber[n]), func(source model.Row) bool {
+			// A title of its own may cite a change that it only has to do with.
+			onlyRelated := n != b.Number && areApart(m.Index, backport, source) && m.titleKeys[source] != m.titleKeys[backport]
+			return onlyRelated || !m.eligible(source, backport)
+		})
+		if m.isOneOnEachBranch(fitting) && len(fitting) > 0 {
+			sources = append(sources, m.best(backport, fitting))
+		}
+	}
+	return sources
+}
+
+const (
+	// tellingWeight is the title.Weight from which a title is unlikely to be made up twice.
+	// etcd's "Fix race in TestLeaseRenew" is above it, and "Fix flaky e2e test" below.
+	tellingWeight = 12
+	// uniqueWeight is enough even without a file in common, as where a branch keeps the code elsewhere.
+	uniqueWeight = 24
+	// maxTitleGap is how far apart, in seconds, two rows may have merged when a title is all
+	// that they share and the later one is not on the older branch. A chore recurs with each release.
+	maxTitleGap = 120 * day
+)
+
+// byTitle finds the row whose title, or whose commit's subject, is the backport's title.
+func (m *matcher) byTitle(backport model.Row) []model.Row {
+	if !m.isOpen(backport) {
+		return nil
+	}
+	return m.namesake(backport, m.Merges[backport].Title, m.titleKeys[backport], func(model.Row) bool { return true })
+}
+
+// bySubjects is byTitle for each commit that was adapted by its own author, and so lost its date.
+func (m *matcher) bySubjects(backport model.Row) (sources []model.Row) {
+	for _, id := range m.openCommits(backport) {
+		c := &m.Graph.Commits[id]
+		found := m.namesake(backport, c.Subject(), m.subjectKeys[id], func(source model.Row) bool {
+			return slices.ContainsFunc(m.Merges[source].Commits, func(other model.CommitID) bool { return m.Graph.Commits[other].Email == c.Email })
+		})
+		m.settled[id] = found != nil
+		sources = append(sources, found...)
+	}
+	return sources
+}
+
+// namesake returns the best row with those words, if they are enough to name one change.
+func (m *matcher) namesake(backport model.Row, words string, key uint64, accepts func(model.Row) bool) []model.Row {
+	all := m.byWords[key]
+	if len(all) < 2 || !m.isOneOnEachBranch(all) {
+		return nil
+	}
+	b, weight := &m.Merges[backport], title.Weight(words)
+	markedForBranch := title.IsForBranch(b.Title)
+	fitting := slices.DeleteFunc(slices.Clone(all), func(source model.Row) bool {
+		if !m.eligible(source, backport) || !accepts(source) {
+			return true
+		}
+		s := &m.Merges[source]
+		if m.standingOf(backport, source) > mainAfter && max(b.Time-s.Time, s.Time-b.Time) > maxTitleGap {
+			return true
+		}
+		if areApart(m.Index, backport, source) {
+			return weight < uniqueWeight || !markedForBranch && s.Author != b.Author
+		}
+		return weight < tellingWeight && !markedForBranch
+	})
+	if len(fitting) == 0 {
+		return nil
+	}
+	return []model.Row{m.best(backport, fitting)}
+}
+
+// minOverlap is the title.Overlap of a likely pair: two telling words of three.
+const minOverlap = 0.6
+
+// linkLikely notes the best candidate of a row that nothing has proven to be a backport.
+func (m *matcher) linkLikely(backport model.Row) {
+	if !m.isOpen(backport) || m.Merges[backport].Has(model.CherryPickedAs) {
+		return
+	}
+	b := &m.Merges[backport]
+	unclaimed := func(rows []model.Row) []model.Row {
+		return slices.DeleteFunc(rows, func(source model.Row) bool {
+			s := &m.Merges[source]
+			onBranch := func(other *model.Merge) bool { return other.Into == b.Into }
+			return s.OnReleaseBranch || max(b.Time-s.Time, s.Time-b.Time) > maxTitleGap ||
+				slices.ContainsFunc(m.Linked(source, model.CherryPickedAs), onBranch)
+		})
+	}
+	weight := title.Weight(b.Title)
+	kind, likely := model.SameTitle, unclaimed(m.sameWords(backport, m.titleKeys[backport]))
+	likely = slices.DeleteFunc(likely, func(source model.Row) bool { return weight < tellingWeight && areApart(m.Index, backport, source) })
+	if len(likely) == 0 && weight >= tellingWeight {
+		words := title.TellingWords(b.Title)
+		kind, likely = model.SimilarTitle, slices.DeleteFunc(unclaimed(m.sameRareFile(backport)), func(source model.Row) bool {
+			other := m.tellingWords(source)
+			return title.Overlap(words, other) < minOverlap || nameOtherVersions(words, other)
+		})
+	}
+	if len(likely) > 0 {
+		source := m.best(backport, likely)
+		connect(b, backport, model.Link{Relation: model.MaybeSameAs, Number: m.Merges[source].Number, Row: source, Evidence: kind}, &m.Merges[source])
+	}
+}
+
+// nameOtherVersions reports whether each of two titles has a number that the other lacks, as two bumps of one dependency do.
+func nameOtherVersions(a, b []string) bool {
+	hasOwnNumber := func(words, other []string) bool {
+		return slices.ContainsFunc(words, func(word string) bool {
+			return strings.ContainsAny(word, "0123456789") && !slices.Contains(other, word)
+		})
+	}
+	return hasOwnNumber(a, b) && hasOwnNumber(b, a)
+}

@@ -1,0 +1,43 @@
+package build
+
+import (
+	"slices"
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/internal/dialect"
+)
+
+// A published copy is a repository that a robot fills with the commits that touch one
+// folder of another, as kubernetes/client-go is. Its messages have the other's numbers.
+
+// originOf returns the word by which a row's commit names the repository that it was copied from, or "".
+func (b *builder) originOf(d *draft) string {
+	c := &b.commits[d.Commit]
+	// A commit that the forge made here has a number of this repository, whatever its text quotes.
+	if c.ByForge {
+		return ""
+	}
+	name, _ := dialect.Origin(c.Message)
+	return name
+}
+
+// wasFlattened reports whether older is one of a merge's commits, which the publisher has put in line below it.
+func (b *builder) wasFlattened(merge, older *draft) bool {
+	c := &b.commits[merge.Commit]
+	return older.Kind == model.Direct && len(c.Parents) == 1 && strings.HasPrefix(c.Message, "Merge pull request #") &&
+		b.originOf(merge) != "" && b.originOf(older) == b.originOf(merge)
+}
+
+// sourceProject returns the "owner/name" of the repository that an origin's word names, or "" if that cannot be told.
+// The word gives only the name. The owner is the copy's, if it has that name too or the messages cite it so.
+func (b *builder) sourceProject(word string) string {
+	project := b.home() + "/" + strings.ToLower(word)
+	cites := func(c model.Commit) bool {
+		return strings.Contains(c.Message, project+"#") || strings.Contains(c.Message, "/"+project+"/")
+	}
+	if b.home() == strings.ToLower(word) || slices.ContainsFunc(b.commits, cites) {
+		return project
+	}
+	return ""
+}
