@@ -59,9 +59,9 @@ func TestBackportsThatDoNot(t *testing.T) {
 	})
 	s.Branch("release-0", func() { s.Push("Older still (#15)\n\nBackport of #11") })
 	s.Head = main
-	expectLinks(t, everyLine(s), "15 cherry-pick of #11 on release-1, cherry-pick of #3 on main", "14", "13", "12",
+	expectLinks(t, everyLine(s), "15 cherry-pick of #11 on release-1, cherry-pick of #3 on main", "14", "13 may be the same change as #6 on main", "12",
 		"11 backported as #15 on release-0, cherry-pick of #3 on main", "10 cherry-pick of #2 on main",
-		"6", "5", "4", "3 backported as #11 on release-1, backported as #15 on release-0", "2 backported as #10 on release-1", "1")
+		"6 may be the same change as #13 on release-1", "5", "4", "3 backported as #11 on release-1, backported as #15 on release-0", "2 backported as #10 on release-1", "1")
 }
 
 func TestPatchIDsIgnorePlaceAndSpacingOnly(t *testing.T) {

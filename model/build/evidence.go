@@ -28,6 +28,7 @@ var cheapEvidence = []evidence{
 	{model.CitedNumber, (*matcher).byCitedNumber},
 	{model.SameTitle, (*matcher).byTitle},
 	{model.SameTitle, (*matcher).bySubjects},
+	{model.SameTitle, (*matcher).byGist},
 }
 
 // linkBackports links the rows on release branches to the sources that they do not name.
@@ -111,9 +112,10 @@ func (m *matcher) byListedSubjects(backport model.Row) (sources []model.Row) {
 }
 
 // citedNumbers is what a squash of a backport keeps of its source's subject: "TITLE (#1)", "TITLE (GH-1)".
-var citedNumbers = text.Pattern(`(?: \((?:#|GH-)\d+\))+$`)
+// People also leave out the sign, as in etcd's "cherry-pick 20590: …".
+var citedNumbers = text.Pattern(`(?: \((?:#|GH-)\d+\))+$|(?i:backport|cherry-?pick)(?: of| PR)? \d{3,}(?:[:, ]|$)`)
 
-// byCitedNumber finds the source whose number the backport has kept, as its own or at the end of its title.
+// byCitedNumber finds the source whose number the backport has kept, as its own or in its title.
 func (m *matcher) byCitedNumber(backport model.Row) (sources []model.Row) {
 	if !m.isOpen(backport) {
 		return nil
@@ -148,7 +150,31 @@ func (m *matcher) byTitle(backport model.Row) []model.Row {
 	if !m.isOpen(backport) {
 		return nil
 	}
-	return m.namesake(backport, m.Merges[backport].Title, m.titleKeys[backport], func(model.Row) bool { return true })
+	b := &m.Merges[backport]
+	return m.namesake(backport, b.Title, m.titleKeys[backport], func(source model.Row) bool {
+		s := &m.Merges[source]
+		// Among the commits of a large merge, anyone's may happen to have that subject.
+		return m.titleKeys[source] == m.titleKeys[backport] || len(s.Commits) == 1 || s.Author == b.Author
+	})
+}
+
+// byGist is byTitle for a title that has gained or lost a prefix, or the branch's name. It needs a file in common.
+func (m *matcher) byGist(backport model.Row) []model.Row {
+	if !m.isOpen(backport) {
+		return nil
+	}
+	gist := title.Gist(m.Merges[backport].Title)
+	if title.Weight(gist) < tellingWeight {
+		return nil
+	}
+	key := title.Key(gist)
+	same := slices.DeleteFunc(m.sameRareFile(backport), func(source model.Row) bool {
+		return m.gap(backport, source) > maxTitleGap || m.gistKey(source) != key
+	})
+	if len(same) == 0 || !m.isOneOnEachBranch(same) {
+		return nil
+	}
+	return []model.Row{m.best(backport, same)}
 }
 
 // bySubjects is byTitle for each commit that was adapted by its own author, and so lost its date.
@@ -167,21 +193,20 @@ func (m *matcher) bySubjects(backport model.Row) (sources []model.Row) {
 // namesake returns the best row with those words, if they are enough to name one change.
 func (m *matcher) namesake(backport model.Row, words string, key uint64, accepts func(model.Row) bool) []model.Row {
 	all := m.byWords[key]
-	if len(all) < 2 || !m.isOneOnEachBranch(all) {
+	if len(all) < 2 {
 		return nil
 	}
 	b, weight := &m.Merges[backport], title.Weight(words)
 	markedForBranch := title.IsForBranch(b.Title)
 	fitting := slices.DeleteFunc(slices.Clone(all), func(source model.Row) bool {
-		if !m.eligible(source, backport) || !accepts(source) {
+		if !m.eligible(source, backport) || !accepts(source) || m.recurs(all, backport, source) {
 			return true
 		}
-		s := &m.Merges[source]
-		if m.standingOf(backport, source) > mainAfter && max(b.Time-s.Time, s.Time-b.Time) > maxTitleGap {
+		if m.standingOf(backport, source) > mainAfter && m.gap(backport, source) > maxTitleGap {
 			return true
 		}
 		if areApart(m.Index, backport, source) {
-			return weight < uniqueWeight || !markedForBranch && s.Author != b.Author
+			return weight < uniqueWeight || !markedForBranch && m.Merges[source].Author != b.Author
 		}
 		return weight < tellingWeight && !markedForBranch
 	})
@@ -189,6 +214,18 @@ func (m *matcher) namesake(backport model.Row, words string, key uint64, accepts
 		return nil
 	}
 	return []model.Row{m.best(backport, fitting)}
+}
+
+// recurs reports whether the branch of a backport or of its source has some words twice, which makes
+// them a chore's. A title that is marked for its branch may have been used before, but not lately.
+func (m *matcher) recurs(withWords []model.Row, backport, source model.Row) bool {
+	b, s := &m.Merges[backport], &m.Merges[source]
+	return slices.ContainsFunc(withWords, func(row model.Row) bool {
+		other := &m.Merges[row]
+		isRival := row != backport && row != source && (other.Into == b.Into || other.Into == s.Into)
+		landsAgain := other.Has(model.Relands) || other.Has(model.RelandedBy)
+		return isRival && !landsAgain && (m.gap(row, backport) <= maxTitleGap || !title.IsForBranch(b.Title))
+	})
 }
 
 // minOverlap is the title.Overlap of a likely pair: two telling words of three.
@@ -204,7 +241,7 @@ func (m *matcher) linkLikely(backport model.Row) {
 		return slices.DeleteFunc(rows, func(source model.Row) bool {
 			s := &m.Merges[source]
 			onBranch := func(other *model.Merge) bool { return other.Into == b.Into }
-			return s.OnReleaseBranch || max(b.Time-s.Time, s.Time-b.Time) > maxTitleGap ||
+			return s.OnReleaseBranch || m.gap(backport, source) > maxTitleGap ||
 				slices.ContainsFunc(m.Linked(source, model.CherryPickedAs), onBranch)
 		})
 	}

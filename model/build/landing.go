@@ -102,24 +102,29 @@ func (b *builder) readClosingLines(chain []model.CommitID, prs [][]dialect.PR) {
 			}
 		}
 	})
+	shares, highest := make([]float64, len(chain)), 0.0
 	for i, pr := range closed {
-		if pr.Number == 0 {
-			continue
+		if pr.Number != 0 {
+			from, to := period(i, len(chain), func(i int) int64 { return b.commits[chain[i]].Committed })
+			shares[i] = shareClosingRecent(closed[from:to])
+			highest = max(highest, shares[i])
 		}
-		from, to := period(i, len(chain), func(i int) int64 { return b.commits[chain[i]].Committed })
-		if closesPullRequests(closed[from:to]) {
+	}
+	// Most commits of some period show the habit. It may then be seen in fewer, as in curl's 2017 and 2018.
+	const habit, knownHabit = 0.5, 0.3
+	for i, pr := range closed {
+		if highest >= habit && shares[i] >= knownHabit {
 			prs[i] = []dialect.PR{pr}
 		}
 	}
 }
 
-// closesPullRequests reports whether a period's commits close pull requests rather than issues: most
-// of them close something, and what they close is about equally recent. Issues are closed at every age.
-func closesPullRequests(period []dialect.PR) bool {
+// shareClosingRecent returns the share of a period's commits that close something. It is 0 unless
+// what they close is about equally recent, as pull requests are. Issues are closed at every age.
+func shareClosingRecent(period []dialect.PR) float64 {
 	const (
-		// minClosing commits make a habit.
 		minClosing = 5
-		// maxSpread is the most by which the middle half of the numbers differ. In curl they stay within about 60.
+		// maxSpread is the most by which the middle half of the numbers may differ.
 		maxSpread = 250
 	)
 	var numbers []int
@@ -128,10 +133,18 @@ func closesPullRequests(period []dialect.PR) bool {
 			numbers = append(numbers, pr.Number)
 		}
 	}
-	n := len(numbers)
-	if n < minClosing || n*2 < len(period) {
-		return false
-	}
 	slices.Sort(numbers)
-	return numbers[n*3/4]-numbers[n/4] <= maxSpread
+	n := len(numbers)
+	if n < minClosing || numbers[n*3/4]-numbers[n/4] > maxSpread {
+		return 0
+	}
+	return float64(n) / float64(len(period))
+}
+
+// wasRebasedWith reports whether older is an earlier commit of a pull request whose closing line is only
+// on its last: the two have one author, and were put on the branch in the same second, long after they were written.
+func (b *builder) wasRebasedWith(d, older *draft) bool {
+	last, c := &b.commits[d.Commit], &b.commits[older.Commit]
+	wasMoved := c.Authored != c.Committed && last.Authored != last.Committed
+	return d.pr.ByClosingLine && older.Kind == model.Direct && c.Email == last.Email && c.Committed == last.Committed && wasMoved
 }

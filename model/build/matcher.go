@@ -37,18 +37,21 @@ type matcher struct {
 	// titleKeys go with the rows, and subjectKeys with the commits.
 	titleKeys, subjectKeys []uint64
 
-	// These hold only the keys that some backport has. Their rows are newest first.
+	// These hold the keys that some backport has. Their rows are newest first.
 	byWords    map[uint64][]model.Row
 	bySubject  map[uint64][]model.CommitID
 	byAuthored map[int64][]model.CommitID
 	byNumber   map[int][]model.Row
 	byPath     func() map[model.PathID][]model.Row
-	words      map[model.Row][]string
+
+	// These remember what has been worked out of a title.
+	words    map[model.Row][]string
+	gistKeys map[model.Row]uint64
 }
 
 // newMatcher returns nil for an index without backports.
 func newMatcher(x *model.Index) *matcher {
-	m := &matcher{Index: x, settled: map[model.CommitID]bool{}, words: map[model.Row][]string{}}
+	m := &matcher{Index: x, settled: map[model.CommitID]bool{}, words: map[model.Row][]string{}, gistKeys: map[model.Row]uint64{}}
 	onMain := func(other *model.Merge) bool { return !other.OnReleaseBranch }
 	for i := range slices.Backward(x.Merges) {
 		row, b := model.Row(i), &x.Merges[i]
@@ -168,6 +171,21 @@ func (m *matcher) tellingWords(row model.Row) []string {
 	return words
 }
 
+func (m *matcher) gistKey(row model.Row) uint64 {
+	key, known := m.gistKeys[row]
+	if !known {
+		key = title.Key(title.Gist(m.Merges[row].Title))
+		m.gistKeys[row] = key
+	}
+	return key
+}
+
+// gap is the time between two rows, in seconds.
+func (m *matcher) gap(a, b model.Row) int64 {
+	after := m.Merges[a].Time - m.Merges[b].Time
+	return max(after, -after)
+}
+
 // sameWords returns the eligible rows that have a title or a subject with that key.
 func (m *matcher) sameWords(backport model.Row, key uint64) []model.Row {
 	return slices.DeleteFunc(slices.Clone(m.byWords[key]), func(source model.Row) bool { return !m.eligible(source, backport) })
@@ -241,7 +259,7 @@ func (m *matcher) standingOf(backport, source model.Row) standing {
 // eligible reports whether a row is on another branch, at a likely time, and not in the backport's past.
 func (m *matcher) eligible(source, backport model.Row) bool {
 	s, b := &m.Merges[source], &m.Merges[backport]
-	if s.Into == b.Into || s.Kind == model.Carrier || s.Commit <= m.forkedAt[b.Commit] || max(b.Time-s.Time, s.Time-b.Time) > maxLag {
+	if s.Into == b.Into || s.Kind == model.Carrier || s.Commit <= m.forkedAt[b.Commit] || m.gap(backport, source) > maxLag {
 		return false
 	}
 	onTopicBranch := !s.OnReleaseBranch && s.Commit > m.mainTip
@@ -271,14 +289,14 @@ func (m *matcher) originsOf(row model.Row) (links []model.Link) {
 
 // compare orders sources by their standing, and then by how near they merged. Of siblings, the first to merge is best.
 func (m *matcher) compare(backport, x, y model.Row) int {
-	gap := func(source model.Row) int64 {
+	rank := func(source model.Row) int64 {
 		after := m.Merges[source].Time - m.Merges[backport].Time
 		if m.standingOf(backport, source) == mainBefore {
 			return -after
 		}
 		return after
 	}
-	return cmp.Or(cmp.Compare(m.standingOf(backport, x), m.standingOf(backport, y)), cmp.Compare(gap(x), gap(y)), cmp.Compare(x, y))
+	return cmp.Or(cmp.Compare(m.standingOf(backport, x), m.standingOf(backport, y)), cmp.Compare(rank(x), rank(y)), cmp.Compare(x, y))
 }
 
 func (m *matcher) best(backport model.Row, sources []model.Row) model.Row {

@@ -3,7 +3,7 @@ package build
 import "slices"
 
 // restartTime returns when a project last began its numbers again, or 0. tokio's history begins with that of
-// tokio-core, whose #253 merged in September 2017; two months later tokio's own #41 did. The drafts are newest first.
+// tokio-core, whose #271 merged in October 2017; four days later tokio's own #20 did. The drafts are newest first.
 func restartTime(drafts []*draft) int64 {
 	const (
 		// reach is how many numbers give the usual one at some time, and minReach the fewest that will do.

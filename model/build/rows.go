@@ -72,7 +72,12 @@ func (b *builder) addFirstParents(tip model.CommitID, name string, within func(m
 	})
 	var newer *draft
 	for i, id := range chain {
-		if d := &rows[i][0]; newer != nil && (shareTrailer(newer, d) || b.wasFlattened(newer, d) || b.landedWith(newer, d)) {
+		d := &rows[i][0]
+		if newer != nil && b.isPartOf(newer, d) {
+			// A flattened merge is no commit of its own pull request, any more than a real one.
+			if b.wasFlattened(newer, d) && newer.Commits[0] == newer.Commit {
+				newer.Commits = nil
+			}
 			newer.Base, newer.Commits = d.Base, append(newer.Commits, d.Commits...)
 			b.at[id] = newer
 			continue
@@ -81,6 +86,11 @@ func (b *builder) addFirstParents(tip model.CommitID, name string, within func(m
 			newer = b.add(&rows[i][j])
 		}
 	}
+}
+
+// isPartOf reports whether older, the commit below a row, landed as a part of it.
+func (b *builder) isPartOf(d, older *draft) bool {
+	return shareTrailer(d, older) || b.wasRebasedWith(d, older) || b.wasFlattened(d, older) || b.landedWith(d, older)
 }
 
 // shareTrailer reports whether two rebased commits name the same pull request in their trailers.

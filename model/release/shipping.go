@@ -52,8 +52,10 @@ type Presence struct {
 
 // PresenceIn says how a row's change stands in the history of the marked commits.
 func (s *Shipping) PresenceIn(held []bool, row model.Row) Presence {
-	holds := func(id model.CommitID) bool { return held[id] }
-	c := s.changeOf(row)
+	return s.presence(s.changeOf(row), func(id model.CommitID) bool { return held[id] })
+}
+
+func (s *Shipping) presence(c change, holds func(model.CommitID) bool) Presence {
 	own := s.decide(s.events(c), holds)
 	if own.Standing == Present || own.Standing == Undone {
 		return own

@@ -65,7 +65,7 @@ func TestWhereAChangeIs(t *testing.T) {
 		7:  "v1.12.0 (#9); not on release-1.10, release-1.9",
 		10: "none; not on release-1.10, release-1.9",
 		11: "v1.9.1 (#31); not on release-1.10",
-		20: "v1.10.1; unreleased on release-1.9 (#30)",
+		20: "v1.11.0 (#3), v1.10.1; unreleased on release-1.9 (#30)",
 	} {
 		if got := releasesFact(h, number); got != want {
 			t.Errorf("#%d: got %q, want %q", number, got, want)

@@ -48,6 +48,8 @@ type PR struct {
 	OnSide bool
 	// Spans is true where adjacent commits with this Number are one pull request.
 	Spans bool
+	// ByClosingLine is true where the Number is that of "Closes #N".
+	ByClosingLine bool
 }
 
 type message struct {

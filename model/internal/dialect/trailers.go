@@ -17,11 +17,11 @@ func Closing(message string) PR {
 		return PR{}
 	}
 	var pr PR
-	for _, at := range closingLine().FindAllStringSubmatchIndex(body[ending:], -1) {
-		last := body[ending:]
+	last := body[ending:]
+	for _, at := range closingLine().FindAllStringSubmatchIndex(last, -1) {
 		// A commit may close an older pull request that it replaces.
 		if n := number(last[at[4]:at[5]]); n > pr.Number {
-			pr = PR{Number: n, Title: subject, Body: trimBlankLines(body[:ending] + last[:at[0]] + last[at[1]:]), Forge: GitHubOrGitea, Spans: true}
+			pr = PR{Number: n, Title: subject, Body: trimBlankLines(body[:ending] + last[:at[0]] + last[at[1]:]), Forge: GitHubOrGitea, Spans: true, ByClosingLine: true}
 			if at[2] >= 0 {
 				pr.Project = last[at[2]:at[3]]
 			}

@@ -1,9 +1,12 @@
 package title
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
+
+	"mergelog/model/text"
 )
 
 // commonWords say little about which change a title means.
@@ -19,25 +22,35 @@ var commonWords = sync.OnceValue(func() map[string]bool {
 	return words
 })
 
-// TellingWords returns the words of a title's core that set it apart from others.
-func TellingWords(title string) []string {
-	words := slices.DeleteFunc(Words(title), func(word string) bool { return commonWords()[word] })
+var wordOrVersion = text.Pattern(`v?(\d+(?:\.\d+)+)|[\pL\pN]+`)
+
+// TellingWords returns the words of a title's core that set it apart from others. A version is one word.
+func TellingWords(title string) (words []string) {
+	for _, found := range wordOrVersion().FindAllStringSubmatch(text.Fold(Core(title)), -1) {
+		if word := cmp.Or(found[1], found[0]); !commonWords()[word] {
+			words = append(words, word)
+		}
+	}
 	slices.Sort(words)
 	return slices.Compact(words)
 }
 
-// Weight measures how unlikely another change is to have the same title: it counts
-// the letters of the telling words. A part of a version tells as much as a short word.
-func Weight(title string) (weight int) {
-	const numberWeight = 4
+// Weight measures how unlikely another change is to have the same title, by the letters of
+// its telling words. A version adds much to "Bump go to 1.24.9", but "release: v7.0.8" has nothing else.
+func Weight(title string) int {
+	const versionWeight = 10
+	letters, versions := 0, 0
 	for _, word := range TellingWords(title) {
-		if strings.Trim(word, "v0123456789") == "" {
-			weight += numberWeight
+		if strings.Contains(word, ".") {
+			versions++
 		} else {
-			weight += len(word)
+			letters += len(word)
 		}
 	}
-	return weight
+	if letters == 0 {
+		return 0
+	}
+	return letters + versions*versionWeight
 }
 
 // Overlap is the share of two titles' telling words that both have, from 0 to 1.
@@ -58,4 +71,15 @@ func Bare(title string) string {
 		return rest
 	}
 	return core
+}
+
+var (
+	backportLead = text.Pattern(`(?i)^(?:backport|cherry[- ]?pick)(?: of)?:? +`)
+	branchTail   = text.Pattern(`(?i) +(?:\[[^\]]*\]|(?:(?:for|to|on|into) (?:the )?)?(?:(?:release[- /]v?\d[\d.x]*|main|master)(?: branch)?|v?\d[\d.x]* branch))$`)
+)
+
+// Gist is Bare without what a person adds to say where a backport goes: "Backport …", "… for release-3.4".
+func Gist(title string) string {
+	gist := backportLead().ReplaceAllString(Bare(backportLead().ReplaceAllString(Core(title), "")), "")
+	return branchTail().ReplaceAllString(gist, "")
 }
