@@ -133,7 +133,7 @@ func TestSettings(t *testing.T) {
 	d := openDemo(t, Options{Settings: config.Settings{
 		Keys:    []config.Binding{{Action: "down", Keys: []string{"Ctrl+N"}}, {Action: "sig", Keys: []string{"j"}}},
 		Queries: []config.SavedQuery{{Name: "flakes", Query: "kind:flake"}},
-	}}, 120, 40)
+	}}, 120, 44)
 	d.press("ctrl+n").expectCursor("#1733").expect("j SIG")
 	d.press("?").expect("ctrl+n", "Query terms").press("esc")
 	d.press("p", "enter").expect("/ kind:flake", "26 of 293")

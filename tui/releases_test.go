@@ -107,3 +107,9 @@ func TestASyncRunsBehindTheBrowser(t *testing.T) {
 
 	openDemo(t, Options{}, 140, 30).press("U").expect("no forge to sync from")
 }
+
+func TestAKeyShowsAndHidesTheExceptionalDirectCommits(t *testing.T) {
+	d := openDemo(t, Options{}, 100, 24).expect("293 merges · 1 direct hidden")
+	d.press("D", "G").expect("294 rows", "!hidden").expectCursor("Start the project")
+	d.press("D").expect("293 merges", "!Start the project")
+}

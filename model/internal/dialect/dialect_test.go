@@ -138,3 +138,16 @@ func FuzzMessage(f *testing.F) {
 		}
 	})
 }
+
+func FuzzTrailers(f *testing.F) {
+	f.Add("Mend it\n\nCloses #12\nCloses https://example.com/sky/orrery/pull/13\n")
+	f.Add("Mend it\n\nFoundry-commit: 1111111111111111111111111111111111111111\n")
+	f.Fuzz(func(t *testing.T, message string) {
+		if pr := Closing(message); pr.Number < 0 || len(pr.Body) > len(message) {
+			t.Errorf("got %+v", pr)
+		}
+		if name, rest := Origin(message); !strings.HasPrefix(message, rest) || name == "" && rest != message {
+			t.Errorf("got %q and %q", name, rest)
+		}
+	})
+}
