@@ -136,3 +136,31 @@ func TestOpeningOnePullRequestForSomeoneDoesNotRenameThem(t *testing.T) {
 	s.Build.Pulls = []model.Pull{{Number: 9, Login: "kite", Commit: s.Push("Her commit, sent in by another (#9)")}}
 	expectRows(t, s.Snapshot(), author, append([]string{"9 kite"}, want...)...)
 }
+
+func TestASignatureThatIsOnlyAHandleDoesNotSplitItsOwner(t *testing.T) {
+	s := atHome()
+	as(s, "bluejay <bluejay@users.noreply.github.com>").Push("Edited on the web (#1)")
+	for n := 2; n <= 4; n++ {
+		as(s, "Rowan Teal <rowan@example.org>").Merge(n, "bluejay/a", "From his fork")
+	}
+	s.Push("Squashed (#5)")
+	expectRows(t, s.Snapshot(), author, "5 bluejay", "4 bluejay", "3 bluejay", "2 bluejay", "1 bluejay")
+}
+
+func TestAForkUsedOnceBySomeoneWithALoginIsNoAuthor(t *testing.T) {
+	s := atHome()
+	s.Merge(1, "wrenfinch/a", "From her own fork")
+	s.Merge(2, "aviary/a", "From her organisation's")
+	expectRows(t, s.Snapshot(), author, "2 wrenfinch", "1 wrenfinch")
+}
+
+func TestEachOfANamesManyAddressesKeepsItsOwnLogin(t *testing.T) {
+	s := atHome()
+	var want []string
+	for n := 1; n <= 100; n++ {
+		login := fmt.Sprintf("agent%03d", n)
+		as(s, "Build Agent <"+login+"@example.com>").Merge(n, login+"/a", "Work")
+		want = append([]string{fmt.Sprint(n, " ", login)}, want...)
+	}
+	expectRows(t, s.Snapshot(), author, want...)
+}

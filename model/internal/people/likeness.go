@@ -20,13 +20,32 @@ const (
 // In clippy, the login koic is just enough like its owner's first name, Koichi.
 const minTellingLetters = 4
 
+// maxComparedAccounts bounds how many of one person's accounts each login is compared with. People
+// have a dozen at most, but a build agent may sign with a new address for every pull request.
+const maxComparedAccounts = 32
+
+// comparedAccounts returns a person's busiest accounts, and those that have to do with the login.
+func (l *login) comparedAccounts(p *person) []*account {
+	if len(p.accounts) <= maxComparedAccounts {
+		return p.accounts
+	}
+	accounts := slices.Clone(p.accounts[:maxComparedAccounts])
+	if own := l.shares[p]; own != nil {
+		accounts = append(accounts, own.accounts[:min(len(own.accounts), maxComparedAccounts)]...)
+	}
+	if l.owner != nil && l.owner.person == p {
+		accounts = append(accounts, l.owner)
+	}
+	return accounts
+}
+
 // resembles compares a login with a person's names and mailboxes.
 func (l *login) resembles(p *person) (best likeness) {
 	overlaps := func(word string) bool {
 		isTelling := min(len(word), len(l.squeezed)) >= minTellingLetters
 		return isTelling && (strings.Contains(l.squeezed, word) || strings.Contains(word, l.squeezed))
 	}
-	for _, a := range p.accounts {
+	for _, a := range l.comparedAccounts(p) {
 		for _, name := range a.names {
 			if l.squeezed == a.mailbox || l.squeezed == strings.Join(name, "") || strings.EqualFold(a.noReplyLogin, l.spelling) {
 				return exactly
@@ -56,7 +75,7 @@ func (d *Directory) isNamedForEmployer(l *login, writer *person) bool {
 		return true
 	}
 	name := wordsOf(writer.name)
-	return len(name) > 1 && slices.ContainsFunc(writer.accounts, func(a *account) bool {
+	return len(name) > 1 && slices.ContainsFunc(l.comparedAccounts(writer), func(a *account) bool {
 		return a.domain == l.squeezed && strings.Contains(a.mailbox, name[len(name)-1])
 	})
 }

@@ -28,6 +28,8 @@ type login struct {
 	// pulls counts its pull requests, and shares divides them among their writers.
 	pulls  int
 	shares map[*person]*share
+	// writers are the accounts in the shares.
+	writers map[*account]bool
 	// isTeam is true if several people push to its branches, and isCompany if it is named after its writers' employer.
 	isTeam, isCompany bool
 	// opened is true if it is known to have opened a pull request, which no organisation can.
@@ -62,7 +64,7 @@ const (
 func (d *Directory) login(spelling string) *login {
 	key := strings.ToLower(spelling)
 	if d.logins[key] == nil {
-		d.logins[key] = &login{squeezed: squeeze(spelling), shares: map[*person]*share{}}
+		d.logins[key] = &login{squeezed: squeeze(spelling), shares: map[*person]*share{}, writers: map[*account]bool{}}
 	}
 	d.logins[key].spelling = spelling
 	return d.logins[key]
@@ -109,8 +111,12 @@ func (d *Directory) Learn(sightings []Sighting, home string) {
 			}
 		}
 	}
+	spread := map[*person]bool{}
 	for _, a := range d.accounts {
-		a.person.spreadLogin()
+		if !spread[a.person] {
+			spread[a.person] = true
+			a.person.spreadLogin()
+		}
 	}
 }
 
@@ -145,7 +151,8 @@ func (d *Directory) count(s Sighting, position int, fromHome bool) {
 	if s.Alone {
 		own.alone++
 	}
-	if !slices.Contains(own.accounts, a) {
+	if !l.writers[a] {
+		l.writers[a] = true
 		own.accounts = append(own.accounts, a)
 	}
 	if fromHome {
@@ -176,6 +183,8 @@ func (d *Directory) findOwner(l *login, isHome bool) *person {
 	switch {
 	case mainWriter == nil:
 		return nil
+	case l.isHandleOf(mainWriter, namesake):
+		return mainWriter
 	case namesake != nil:
 		return namesake
 	case l.owner != nil && l.owner.person == mainWriter:
@@ -194,6 +203,19 @@ func (d *Directory) findOwner(l *login, isHome bool) *person {
 		return mainWriter
 	}
 	return nil
+}
+
+// isHandleOf reports whether a login is the habit of a writer, while those who claim it by their signature have
+// no name but a handle. Such a signature is the writer's own: pytest has one beside 504 pull requests from that fork.
+func (l *login) isHandleOf(writer, namesake *person) bool {
+	claimant := namesake
+	if l.owner != nil {
+		claimant = l.owner.person
+	}
+	if claimant == nil || isFullName(claimant.name) || namesake != nil && isFullName(namesake.name) {
+		return false
+	}
+	return !l.isTeam && l.shares[writer].pulls >= habit && l.isMostlyWrittenBy(writer) && l.isUsualFor(writer)
 }
 
 // hasWritersBesides reports whether other people make a habit of sending their own work from the login's fork.
@@ -270,7 +292,9 @@ func (d *Directory) Author(s Sighting) Identity {
 // isSecondFork reports whether a fork with one writer and no proven owner is that writer's old login, or their employer's.
 func (l *login) isSecondFork(s Sighting, writer *account) bool {
 	p := writer.person
-	usedAgain := s.Alone && !s.Carried && l.pulls > 1
-	isKnownOtherwise := writer.login != nil || p.pulls > 2*p.fromForks
-	return usedAgain && isKnownOtherwise && p.logins < maxOwnLogins
+	isOwnWork := s.Alone && !s.Carried
+	// Someone with a login of their own needs nobody to send in their work.
+	hasOwnLogin := writer.login != nil
+	usedAgain := l.pulls > 1 && p.pulls > 2*p.fromForks
+	return isOwnWork && (hasOwnLogin || usedAgain) && p.logins < maxOwnLogins
 }
