@@ -132,9 +132,11 @@ func mentions(line string) []Command {
 	return commands
 }
 
+// teamRoles are the endings that name a role within a SIG. One that ends in another comes before it.
 var teamRoles = []string{
 	"-pr-reviews", "-api-reviews", "-api-approvers", "-api-reviewers", "-misc", "-bugs", "-maintainers",
-	"-members", "-feature-requests", "-test-failures", "-proposals", "-approvers", "-reviewers", "-leads",
+	"-members", "-feature-requests", "-test-failures", "-proposals", "-approvers", "-reviewers", "-admins", "-owners",
+	"-tech-leads", "-technical-leads", "-subproject-leads", "-leads", "-tech-lead", "-lead", "-co-chairs", "-chairs", "-chair", "-emeritus",
 }
 
 // TeamSIG returns "node" for a team or alias such as "sig-node-reviewers", and

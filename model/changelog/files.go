@@ -33,7 +33,7 @@ func IsFile(file string) bool {
 	folder, name := path.Split(strings.ToLower(file))
 	folders := strings.Split(folder, "/")
 	return (fileName().MatchString(name) || isText && slices.ContainsFunc(folders, folderName().MatchString)) &&
-		!slices.ContainsFunc(folders, func(f string) bool { return slices.Contains(othersFolders, f) })
+		!slices.ContainsFunc(folders, isOthersFolder)
 }
 
 var surelyChanges = text.Pattern(`change|news|notes|\d`)

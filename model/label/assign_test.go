@@ -207,3 +207,22 @@ func TestAForgesLabelsReplaceGuessesAndTeach(t *testing.T) {
 		t.Errorf("got %v", labels)
 	}
 }
+
+func TestARoleIsNoSIG(t *testing.T) {
+	s := story.New()
+	s.Labels.Ownership = files("OWNERS", "approvers: [sig-kiln-chairs, sig-kiln-tech-leads]\n")
+	s.Merge(1, "wren/a", "Add the oven", "oven/a.go")
+	if got := newest(s); !strings.HasPrefix(got, "sig/kiln (") || strings.Contains(got, "\n") {
+		t.Errorf("got %q, want sig/kiln alone", got)
+	}
+}
+
+func TestAChangelogFragmentDoesNotDecideTheArea(t *testing.T) {
+	for _, fragment := range []string{"news/20.bugfix.rst", ".changeset/brave-owls.md", ".changelog/21.txt", "releasenotes/notes/a-0123.yaml"} {
+		s := story.New()
+		s.Merge(21, "wren/a", "Stop the overheating", fragment, "src/oven/heat_test.py")
+		if labels := s.Snapshot().Labels[0]; len(labels) != 1 || labels[0].Name != "area/oven" {
+			t.Errorf("beside %s, the labels are %v", fragment, labels)
+		}
+	}
+}

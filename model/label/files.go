@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/changelog"
 	"mergelog/model/internal/parallel"
 )
 
@@ -75,6 +76,9 @@ func newTree(x *model.Index, rows []model.Row, owned ownership, n names) *tree {
 	parallel.Each(len(ids), func(i int) {
 		f := t.files[ids[i]]
 		f.weight = min(f.dir.weight, weighName(f.name))
+		if changelog.IsFragment(x.Paths[ids[i]]) {
+			f.weight = mechanicalWeight
+		}
 		f.claims = owned.claims(x.Paths[ids[i]], f.dir.owners, n)
 	})
 	return t
