@@ -21,6 +21,11 @@ type Index struct {
 	// Releases are the tags that name a version, oldest first.
 	Releases []Tag
 
+	// Packages are sorted by name. They are nil in a repository that is all one package.
+	Packages []Package
+	// ChangedPackages lists each row's. It is empty until the paths are read.
+	ChangedPackages [][]PackageChange
+
 	Paths []string
 	// Changed lists each row's paths. It is empty until they are read, and a
 	// row's entry is nil where the clone lacks its trees.

@@ -159,6 +159,8 @@ type Tag struct {
 	Commit Hash
 	// Time is the Unix time of an annotated tag, and 0 for a lightweight one.
 	Time int64
+	// Family is the name before the version, in lower case: "api" for api/v1.2.0. It is empty for a plain v1.2.0 or release-1.2.
+	Family string
 	// Part is true for the release of a part, such as api/v1.2.0, rather than of the project.
 	Part bool
 	// Lettered is true for a patch release that adds a letter to an earlier release, as 3.2a does to 3.2.

@@ -113,3 +113,12 @@ func TestAKeyShowsAndHidesTheExceptionalDirectCommits(t *testing.T) {
 	d.press("D", "G").expect("294 rows", "!hidden").expectCursor("Start the project")
 	d.press("D").expect("293 merges", "!Start the project")
 }
+
+func TestPickingAPackage(t *testing.T) {
+	openOn(t, demoSource(t)).press("P").expect("No packages here")
+
+	h := historyOf("Wren", "Heat (#1)", "Spin (#2)", "Cool (#3)")
+	h.Packages = []model.Package{{Name: "oven"}, {Name: "wheel"}}
+	h.ChangedPackages = [][]model.PackageChange{{{Package: 0}}, {{Package: 1}}, {{Package: 0}}}
+	openOn(t, sourceOf(h)).press("P").expect("oven", "wheel").press("enter").expect("/ package:oven", "2 of 3", "Heat", "!Spin")
+}

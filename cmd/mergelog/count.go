@@ -5,13 +5,14 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/query"
+	"mergelog/model/release"
 )
 
-var countable = []string{"author", "sig", "area", "kind", "month", "release"}
+var countable = []string{"author", "sig", "area", "kind", "month", "release", "package"}
 
 // countBy names each count as a query would ask for it. A merge may have any
-// number of labels, but has one of each of the others, so those add up to the rows.
-func countBy(items []model.Item, what string) []query.Tally {
+// number of labels and packages, but has one of each of the others, so those add up to the rows.
+func countBy(items []model.Item, what string, q query.Query) []query.Tally {
 	by := func(name func(*model.Merge) string) []query.Tally {
 		return query.Count(items, func(item model.Item, add func(string)) { add(name(item.Merge())) })
 	}
@@ -21,7 +22,13 @@ func countBy(items []model.Item, what string) []query.Tally {
 	case "month":
 		return by(func(m *model.Merge) string { return m.MergedAt().Format("2006-01") })
 	case "release":
-		return by(func(m *model.Merge) string { return cmp.Or(m.FirstRelease, "unreleased") })
+		scopes := map[*model.Snapshot]release.Scope{}
+		return query.Count(items, func(item model.Item, add func(string)) {
+			if _, known := scopes[item.Snapshot]; !known {
+				scopes[item.Snapshot] = q.Scope(item.Snapshot)
+			}
+			add(cmp.Or(scopes[item.Snapshot].First(item.Row).Name, "unreleased"))
+		})
 	}
 	return query.Tallies(items, what)
 }

@@ -47,7 +47,11 @@ func (a *app) list(cmd *cobra.Command, args []string, opts *listOptions) error {
 		limit = opts.limit
 	}
 	if opts.countBy != "" {
-		tallies := countBy(items, opts.countBy)
+		q, err := parseQuery(args)
+		if err != nil {
+			return err
+		}
+		tallies := countBy(items, opts.countBy, q)
 		return a.out.Tallies(tallies[:min(limit, uint(len(tallies)))])
 	}
 	return a.out.Merges(items[:min(limit, uint(len(items)))])

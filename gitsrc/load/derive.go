@@ -24,9 +24,7 @@ type derived struct {
 func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, error) {
 	in := j.forBuild(h.graph, h.branches, h.tags)
 	if j.onlyReleasesChanged(h, key) {
-		d := &derived{Entry: *j.earlier}
-		d.Index = build.WithReleases(j.earlier.Index.Copy(), build.Releases(in))
-		return d, nil
+		return j.deriveReleases(h, in)
 	}
 	files, err := j.readFiles(h)
 	if err != nil {
@@ -47,6 +45,10 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 	if err != nil {
 		return nil, err
 	}
+	x, err = withPackages(h, x, in, files.atHead)
+	if err != nil {
+		return nil, err
+	}
 	x.Notices = slices.Concat(h.paths.notices(), messageNotices(x.Graph), files.notices, files.changelogs.Notices)
 	x.AbsentChangelogs = files.changelogs.Absent
 
@@ -54,6 +56,25 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 	d.Patches = j.linkByChanges(ctx, x)
 	d.Index, d.labelMemo = labeller.Assign(x, x.Select(x.Graph.Find(j.head), nil))
 	return d, ctx.Err()
+}
+
+// deriveReleases keeps the earlier rows, and works out again what rests on the tags.
+func (j *job) deriveReleases(h *history, in build.Input) (*derived, error) {
+	atHead, err := j.listHead(h, j.newLister(h))
+	if err != nil {
+		return nil, err
+	}
+	d := &derived{Entry: *j.earlier}
+	d.Index, err = withPackages(h, build.WithReleases(j.earlier.Index.Copy(), build.Releases(in)), in, atHead)
+	return d, err
+}
+
+func withPackages(h *history, x *model.Index, in build.Input, atHead []cache.File) (*model.Index, error) {
+	files, err := readPackageFiles(h.objects, x, atHead)
+	if err != nil {
+		return nil, err
+	}
+	return build.WithPackages(x, in, files), nil
 }
 
 // onlyReleasesChanged is true after a new tag, or a change to a branch that gets no rows.

@@ -10,11 +10,14 @@ import (
 	"mergelog/model/build"
 	"mergelog/model/changelog"
 	"mergelog/model/label"
+	"mergelog/model/manifest"
 	"mergelog/model/text"
 )
 
 // tipFiles are the files at HEAD and at the release branches' tips that an index is derived from.
 type tipFiles struct {
+	// atHead are all of HEAD's that isTipFile accepts.
+	atHead     []cache.File
 	ownership  []label.File
 	changelogs cache.Changelogs
 	// listings let the next load find the files without walking the trees.
@@ -23,22 +26,22 @@ type tipFiles struct {
 }
 
 // isTipFile chooses the paths that readFiles sees. It is asked about every file of HEAD.
-func isTipFile(path string) bool { return isOwnership(path) || changelog.IsFile(path) }
+func isTipFile(path string) bool {
+	return isOwnership(path) || changelog.IsFile(path) || manifest.IsFile(path)
+}
 
 // readFiles is the part of reading that is needed only if the rows must be built again.
 func (j *job) readFiles(h *history) (files tipFiles, err error) {
-	lister := &lister{differ: h.objects.NewDiffer(), known: j.earlier.Listings}
-	var atHead, ownership, changelogs []cache.File
-	if head := h.graph.Find(j.head); head != model.NoCommit {
-		atHead, err = lister.list(build.Trees{After: h.graph.Commits[head].Tree})
-		if err != nil {
-			return files, err
-		}
+	lister := j.newLister(h)
+	files.atHead, err = j.listHead(h, lister)
+	if err != nil {
+		return files, err
 	}
-	for _, file := range atHead {
+	var ownership, changelogs []cache.File
+	for _, file := range files.atHead {
 		if changelog.IsFile(file.Path) {
 			changelogs = append(changelogs, file)
-		} else {
+		} else if isOwnership(file.Path) {
 			ownership = append(ownership, file)
 		}
 	}
@@ -54,6 +57,18 @@ func (j *job) readFiles(h *history) (files tipFiles, err error) {
 	}
 	files.ownership, files.notices, err = readOwnership(h.objects, ownership)
 	return files, err
+}
+
+func (j *job) newLister(h *history) *lister {
+	return &lister{differ: h.objects.NewDiffer(), known: j.earlier.Listings}
+}
+
+func (j *job) listHead(h *history, l *lister) ([]cache.File, error) {
+	head := h.graph.Find(j.head)
+	if head == model.NoCommit {
+		return nil, nil
+	}
+	return l.list(build.Trees{After: h.graph.Commits[head].Tree})
 }
 
 func readOwnership(objects *gitsrc.Reader, found []cache.File) (files []label.File, notices []string, err error) {

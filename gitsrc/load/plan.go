@@ -55,7 +55,8 @@ func (in *inputs) key() cache.Key {
 func (in *rowInputs) forBuild(g *model.Graph, branches []build.Branch, tags []model.Tag) build.Input {
 	return build.Input{
 		Graph: g, Branches: branches, Tags: tags,
-		Remote: in.remote, URLTemplate: in.rules.URL, ReleaseTags: in.rules.ReleaseTags, Mailmap: in.mailmap,
+		Remote: in.remote, URLTemplate: in.rules.URL, ReleaseTags: in.rules.ReleaseTags,
+		Packages: in.rules.Packages, Mailmap: in.mailmap,
 	}
 }
 

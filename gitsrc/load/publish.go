@@ -59,6 +59,11 @@ func (p *plan) publish(ctx context.Context, x *model.Index, partial bool) (*mode
 	}
 	noticed := *x
 	noticed.Notices = slices.Concat(p.notices, p.gaps.notices(), x.Notices)
+	for _, found := range x.Packages {
+		if found.Notice != "" {
+			noticed.Notices = append(noticed.Notices, found.Notice)
+		}
+	}
 	hasOwnRelease := slices.ContainsFunc(x.Releases, func(tag model.Tag) bool { return !tag.Part })
 	if len(p.inputs.rules.ReleaseTags) > 0 && len(x.Releases) > 0 && !hasOwnRelease {
 		noticed.Notices = append(noticed.Notices, "the release_tags setting matches no tag, so no merge has a first release; see `git tag`")

@@ -9,6 +9,7 @@ import (
 	"mergelog/gitsrc"
 	"mergelog/model"
 	"mergelog/model/build"
+	"mergelog/model/config"
 	"mergelog/model/release"
 )
 
@@ -118,8 +119,9 @@ func (j *job) readBranches(ctx context.Context, w *walker, branches []build.Bran
 
 // readTags returns the tags that name a release and can be read.
 func (j *job) readTags(ctx context.Context, w *walker) (tags []model.Tag) {
+	named := slices.Concat(j.rules.ReleaseTags, config.TagsOf(j.rules.Packages))
 	for _, tag := range j.tags {
-		if !release.IsVersion(tag.name) && !release.IsNamed(tag.name, j.rules.ReleaseTags) {
+		if !release.IsVersion(tag.name) && !release.IsNamed(tag.name, named) {
 			continue
 		}
 		commit, time, err := w.objects.Peel(tag.tip)

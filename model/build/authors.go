@@ -144,6 +144,7 @@ func (b *builder) sight(d *draft, directory *people.Directory) people.Sighting {
 	}
 	s.Writer = slices.MaxFunc(writers, func(x, y writer) int { return x.commits - y.commits }).Signature
 	s.Alone = len(writers) == 1
+	s.SelfMerged = directory.Same(s.Writer, signature(&b.commits[d.Commit]))
 	// A merge republished on one parent has the merger as its author.
 	republished := own[0] == d.Commit && d.pr.Login != "" && d.pull == nil
 	pushedDirectly := d.Number == 0 && d.Kind == model.Direct

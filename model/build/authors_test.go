@@ -150,7 +150,8 @@ func TestASignatureThatIsOnlyAHandleDoesNotSplitItsOwner(t *testing.T) {
 func TestAForkUsedOnceBySomeoneWithALoginIsNoAuthor(t *testing.T) {
 	s := atHome()
 	s.Merge(1, "wrenfinch/a", "From her own fork")
-	s.Merge(2, "aviary/a", "From her organisation's")
+	side := s.Commit("Written", s.Head)
+	as(s, "The Merger").Push("Merge pull request #2 from aviary/a\n\nFrom her organisation's", side)
 	expectRows(t, s.Snapshot(), author, "2 wrenfinch", "1 wrenfinch")
 }
 

@@ -8,6 +8,7 @@ import (
 	"mergelog/model"
 	"mergelog/model/body"
 	"mergelog/model/changelog"
+	"mergelog/model/config"
 	"mergelog/model/internal/dialect"
 	"mergelog/model/internal/parallel"
 	"mergelog/model/label"
@@ -33,6 +34,8 @@ type Input struct {
 	URLTemplate string
 	// ReleaseTags are globs for the project's own releases; nil leaves the choice to the history.
 	ReleaseTags []string
+	// Packages is the setting of that name.
+	Packages []config.Package
 	// Mailmap is the content of .mailmap.
 	Mailmap string
 	// Changelog holds the entries of every changelog, file by file. Of two that cite one pull request, the first wins.

@@ -36,6 +36,9 @@ func IsFile(file string) bool {
 		!slices.ContainsFunc(folders, isOthersFolder)
 }
 
+// ListsChanges is IsFile, less the files such as RELEASING.md that may as well describe how to make a release.
+func ListsChanges(file string) bool { return IsFile(file) && listsChanges(file) }
+
 var surelyChanges = text.Pattern(`change|news|notes|\d`)
 
 // listsChanges is false for a file such as RELEASE.md, which may as well describe how to make one.

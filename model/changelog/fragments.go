@@ -27,7 +27,7 @@ const (
 var (
 	towncrierFolder = text.Pattern(`^[._]?(change-?logs?|changes|news|news[-_]?fragments|fragments|release[-_]?notes|upcoming_changes|unreleased)(\.d)?$`)
 	// towncrierName has an issue, or any name after "+", then a type, and perhaps a counter and an extension.
-	towncrierName = text.Pattern(`^(?:\+.*|[\w-]+)\.([a-z][a-z_-]+)(?:\.\d+)?(?:\.(?:md|rst|txt))?$`)
+	towncrierName = text.Pattern(`^(?:\+.*?|[\w-]+)\.([a-z][a-z_-]+)(?:\.\d+)?(?:\.(?:md|rst|txt))?$`)
 	// numberedName is what a name without an extension needs, to tell 123.bugfix from views.py.
 	numberedName = text.Pattern(`^(?:\+|(?:[a-z]+-)?\d+\.)`)
 )

@@ -28,6 +28,7 @@ type Rules struct {
 	ReleaseBranches []string
 	// ReleaseTags are globs for the project's own releases; nil leaves the choice to the history.
 	ReleaseTags []string
+	Packages    []Package
 	// URL is a template that holds "{number}".
 	URL string
 }
@@ -42,6 +43,7 @@ type PathRule struct {
 func (r Rules) Over(base Rules) Rules {
 	r.Paths = slices.Concat(r.Paths, base.Paths)
 	r.Aliases = slices.Concat(r.Aliases, base.Aliases)
+	r.Packages = packagesOver(r.Packages, base.Packages)
 	r.URL = cmp.Or(r.URL, base.URL)
 	if r.ReleaseBranches == nil {
 		r.ReleaseBranches = base.ReleaseBranches
@@ -116,6 +118,7 @@ var settings = map[string]setting{
 	"aliases":          {read: (*parser).aliases},
 	"release_branches": {read: (*parser).releaseBranches},
 	"release_tags":     {read: (*parser).releaseTags},
+	"packages":         {read: (*parser).packages},
 	"pager":            {personal: true, read: (*parser).pager},
 	"forges":           {personal: true, read: (*parser).forges},
 	"url":              {read: (*parser).url},

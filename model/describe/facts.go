@@ -45,6 +45,7 @@ func Facts(item model.Item) []Fact {
 		{"url", m.URL, SmallPrint},
 		{"first release", m.FirstRelease, Context},
 		{"releases", releases(item), Context},
+		{"packages", packages(item), Context},
 		{"milestone", m.Milestone, SmallPrint},
 		{"fixes", strings.Join(m.Fixes, " "), SmallPrint},
 	}

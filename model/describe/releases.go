@@ -1,6 +1,7 @@
 package describe
 
 import (
+	"cmp"
 	"strings"
 
 	"mergelog/model"
@@ -52,4 +53,18 @@ func releases(item model.Item) string {
 		return all
 	}
 	return ""
+}
+
+// packages names those that a merge changed, each with its first release where that is not the merge's own.
+func packages(item model.Item) string {
+	var names []string
+	for _, changed := range item.Snapshot.PackagesOf(item.Row) {
+		p := &item.Snapshot.Packages[changed.Package]
+		if p.InStep || changed.FirstRelease == item.Merge().FirstRelease {
+			names = append(names, p.Name)
+		} else {
+			names = append(names, p.Name+" ("+cmp.Or(changed.FirstRelease, "unreleased")+")")
+		}
+	}
+	return strings.Join(names, ", ")
 }

@@ -77,12 +77,13 @@ func (o *outline) scopes() []*scope {
 	}
 	scopes := []*scope{{}}
 	named := map[string]*scope{"": scopes[0]}
+	releases := o.options.Query.Scope(o.Snapshot)
 	for _, tag := range slices.Backward(o.Releases) {
 		named[tag.Name] = &scope{release: tag}
 		scopes = append(scopes, named[tag.Name])
 	}
 	for _, row := range o.Rows {
-		s := named[o.Merges[row].FirstRelease]
+		s := named[releases.First(row).Name]
 		s.all = append(s.all, row)
 	}
 	return scopes

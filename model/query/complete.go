@@ -65,6 +65,9 @@ func releaseNames(h *model.Snapshot, _ string) (names []string) {
 	for _, tag := range slices.Backward(h.Releases) {
 		names = append(names, tag.Name)
 	}
+	if names != nil {
+		names = append(names, latest)
+	}
 	return names
 }
 

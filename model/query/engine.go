@@ -9,6 +9,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/internal/parallel"
+	"mergelog/model/release"
 	"mergelog/model/text"
 )
 
@@ -71,6 +72,8 @@ type search struct {
 	// rows are those that could match.
 	rows  []model.Row
 	sides []*side
+	// scope is that of the side being bound.
+	scope release.Scope
 	line  *model.Mainline
 }
 
@@ -287,6 +290,7 @@ func extends(words, before []word) bool {
 }
 
 func (s *search) bind(q Query) *side {
+	s.scope = q.Scope(s.Snapshot)
 	side := &side{showsDirect: s.showsHidden || q.ShowsDirect()}
 	for _, t := range q.terms {
 		var test predicate

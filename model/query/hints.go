@@ -19,6 +19,8 @@ func (s *search) suggest(key, value string, known []string) {
 		hint += fmt.Sprintf("; did you mean %s:%s?", key, quote(best))
 	case len(known) == 0:
 		hint += fmt.Sprintf("; this history has no %ss", strings.Replace(key, "sig", "SIG", 1))
+	case key == packageKey:
+		hint += "; `mergelog list --count-by package` lists them all"
 	case key != "author" && key != "release":
 		hint += "; `mergelog labels` lists them all"
 	}

@@ -28,6 +28,7 @@ var isProperties = properties{
 	"backported":  {bind: linked(model.CherryPickedAs)},
 	"direct":      {bind: where((*model.Merge).IsDirect)},
 	"new":         {bind: isNew, needs: NeedsVisit},
+	"unreleased":  {bind: isUnreleased},
 	"any":         {bind: where(func(*model.Merge) bool { return true })},
 }
 

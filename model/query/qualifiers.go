@@ -87,7 +87,11 @@ var qualifiers = []qualifier{
 	},
 	{
 		key: "release", accepts: "a tag or series, such as release:v1.7.0 or release:1.7", parse: releaseFilter, values: releaseNames,
-		examples: []Example{{"release:1.7", "first released in that tag or series"}},
+		examples: []Example{{"release:1.7", "first released in that tag or series; also latest"}},
+	},
+	{
+		key: packageKey, parse: packageFilter, values: commonest(packageKey),
+		examples: []Example{{"package:tokio-util", "changed that package; release: then uses its tags"}},
 	},
 	{
 		key: "on", needs: NeedsPaths, parse: onFilter, keepsCase: true, values: refNames,
@@ -101,6 +105,7 @@ var qualifiers = []qualifier{
 		key: "is", accepts: isProperties.choices(), properties: isProperties,
 		examples: []Example{
 			{"is:new", "merged since the browser was last closed"},
+			{"is:unreleased", "in no release yet"},
 			{"is:batch", "also solo, revert, reverted, relanded, cherry-pick, backported, direct, any"},
 		},
 	},

@@ -11,53 +11,101 @@ import (
 	"mergelog/model/text"
 )
 
+// latest is the value of release: that stands for the newest final release.
+const latest = "latest"
+
 func releaseFilter(value string, _ time.Time) binder {
 	return func(s *search) predicate {
-		named := s.tagsNamed(value)
-		if named == nil {
-			all := make([]string, len(s.Releases))
-			for i, tag := range s.Releases {
-				all[i] = tag.Name
-			}
-			s.suggest("release", value, all)
-			return func(model.Row) bool { return false }
+		var tests []predicate
+		var newest model.Tag
+		for _, family := range s.familiesFor(value) {
+			named := tagsNamed(family, value)
+			tests, newest = append(tests, firstShippedIn(family, named)), named[len(named)-1]
 		}
-		// Of several tags on one commit, each ships what the first does.
-		commits := map[model.Hash]bool{}
-		for _, tag := range named {
-			commits[tag.Commit] = true
+		shipped := func(row model.Row) bool {
+			return slices.ContainsFunc(tests, func(test predicate) bool { return test(row) })
 		}
-		rivals := slices.DeleteFunc(slices.Clone(s.Releases), func(tag model.Tag) bool { return !release.AreKin(tag, named[0]) })
-		if slices.ContainsFunc(named, release.IsFinal) {
-			rivals = release.FinalsFirst(rivals)
+		if tests == nil {
+			s.suggestRelease(value)
+		} else {
+			s.explainRelease(value, newest.Name, shipped)
 		}
-		first := s.Graph.FirstContaining(rivals)
-		shipped := func(row model.Row) bool { return commits[first(s.Merges[row].Commit).Commit] }
-		s.explainRelease(value, named[len(named)-1].Name, shipped)
 		return shipped
 	}
 }
 
-// tagsNamed returns the tags of one family that a value names: the project's own, if it names any.
-func (s *search) tagsNamed(value string) (named []model.Tag) {
-	for _, part := range []bool{false, true} {
-		for _, tag := range s.Releases {
-			if tag.Part == part && inSeries(text.Fold(tag.Name), value) && (named == nil || release.AreKin(tag, named[0])) {
-				named = append(named, tag)
-			}
+func isUnreleased(s *search) predicate { return s.scope.Awaits }
+
+// familiesFor returns the families in scope that have a release of that name. Where the query names no
+// package and the project has no such release, any one other family will do.
+func (s *search) familiesFor(value string) []*release.Family {
+	lacks := func(f *release.Family) bool { return tagsNamed(f, value) == nil }
+	found := slices.DeleteFunc(slices.Clone(s.scope.Families()), lacks)
+	if len(found) > 0 || s.scope.Packages != nil || value == latest {
+		return found
+	}
+	all := release.FamiliesOf(s.Snapshot)
+	for _, f := range slices.Concat(all.Packages, all.Others) {
+		if !lacks(f) {
+			return []*release.Family{f}
 		}
-		if named != nil {
-			break
+	}
+	return nil
+}
+
+func tagsNamed(family *release.Family, value string) (named []model.Tag) {
+	if value == latest {
+		if tag := family.Latest(); tag.Name != "" {
+			named = append(named, tag)
+		}
+		return named
+	}
+	for _, tag := range family.Tags {
+		if inSeries(text.Fold(tag.Name), value) {
+			named = append(named, tag)
 		}
 	}
 	return named
 }
 
+// firstShippedIn matches the rows whose first release in the family is one of the named.
+func firstShippedIn(family *release.Family, named []model.Tag) predicate {
+	// Of several tags on one commit, each ships what the first does.
+	commits := map[model.Hash]bool{}
+	for _, tag := range named {
+		commits[tag.Commit] = true
+	}
+	first := family.First
+	if !slices.ContainsFunc(named, release.IsFinal) {
+		first = family.FirstOfAny()
+	}
+	return func(row model.Row) bool { return family.Ships(row) && commits[first(row).Commit] }
+}
+
 // inSeries reports whether a tag is the value or continues it after a dot. What
 // comes before the version, such as "v", need not be typed.
 func inSeries(tag, value string) bool {
-	version := tag[max(0, strings.IndexAny(tag, "0123456789")):]
-	return strings.HasPrefix(tag+".", value+".") || strings.HasPrefix(version+".", strings.TrimPrefix(value, "v")+".")
+	if strings.HasPrefix(tag+".", value+".") {
+		return true
+	}
+	number := strings.TrimPrefix(value, "v")
+	if !strings.Contains(tag, number) {
+		return false
+	}
+	version, _ := release.ParseTag(tag)
+	return strings.HasPrefix(version.Number+version.Suffix+".", number+".")
+}
+
+func (s *search) suggestRelease(value string) {
+	if value == latest {
+		s.hints = append(s.hints, "release:latest matches nothing, since there is no final release yet")
+		return
+	}
+	var known []string
+	for _, tag := range s.scope.Tags() {
+		known = append(known, tag.Name)
+	}
+	s.suggest("release", value, known)
 }
 
 // explainRelease says where the merges are that first shipped in a release, if not all are in view.

@@ -29,12 +29,19 @@ func Count(items []model.Item, names func(item model.Item, add func(string))) []
 	return tallies
 }
 
-// Tallies counts the values that items have for a qualifier: "author", "label", or a family of labels such as "sig".
+// Tallies counts the values that items have for a qualifier: "author", "package", "label", or a family of labels such as "sig".
 func Tallies(items []model.Item, key string) []Tally {
 	if key == "author" {
 		return Count(items, func(item model.Item, add func(string)) {
 			if author := item.Merge().Author; author != "" {
 				add(author)
+			}
+		})
+	}
+	if key == packageKey {
+		return Count(items, func(item model.Item, add func(string)) {
+			for _, changed := range item.Snapshot.PackagesOf(item.Row) {
+				add(item.Snapshot.Packages[changed.Package].Name)
 			}
 		})
 	}

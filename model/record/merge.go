@@ -26,6 +26,7 @@ type Merge struct {
 	Fixes            []string  `json:"fixes,omitempty"`
 	FirstRelease     string    `json:"first_release,omitempty"`
 	Releases         []string  `json:"releases,omitempty"`
+	Packages         []Package `json:"packages,omitempty"`
 	CherryPickOf     []Link    `json:"cherry_pick_of,omitempty"`
 	CherryPicks      []Link    `json:"cherry_picks,omitempty"`
 	Reverts          []Link    `json:"reverts,omitempty"`
@@ -55,6 +56,12 @@ type Batch struct {
 	*BatchRef
 	Members  []int  `json:"members"`
 	MergedAt string `json:"merged_at"`
+}
+
+// Package is one that a merge changed.
+type Package struct {
+	Name         string `json:"name"`
+	FirstRelease string `json:"first_release,omitempty"`
 }
 
 // Label is a label, and why the merge has it.
@@ -106,6 +113,9 @@ func NewMerge(item model.Item) Merge {
 	r.SameChange, r.MaybeSameChange = linksTo(item.Snapshot.Items(same)), linksTo(item.Snapshot.Items(maybe))
 	for _, shipment := range shipping.Shipments(item.Row) {
 		r.Releases = append(r.Releases, shipment.Tag.Name)
+	}
+	for _, changed := range item.Snapshot.PackagesOf(item.Row) {
+		r.Packages = append(r.Packages, Package{item.Snapshot.Packages[changed.Package].Name, changed.FirstRelease})
 	}
 	for _, l := range item.Labels() {
 		r.Labels = append(r.Labels, Label{l.Name, l.Source.String(), l.Evidence})

@@ -23,33 +23,38 @@ func IsNamed(tag string, globs []string) bool {
 	return slices.ContainsFunc(globs, func(glob string) bool { return doublestar.MatchUnvalidated(glob, tag) })
 }
 
-// Sort returns the releases among some tags, oldest first, with those of the project's parts
-// marked. Project is the repository's name, and globs are the release_tags setting.
-func Sort(g *model.Graph, all []model.Tag, project string, globs []string) []model.Tag {
+// Sort returns the releases among some tags, oldest first, with those of the project's parts marked. Project
+// is the repository's name. The globs are the release_tags setting, and ofPackages those in the packages setting.
+func Sort(g *model.Graph, all []model.Tag, project string, globs, ofPackages []string) []model.Tag {
 	var tags []placedTag
 	for _, tag := range all {
-		version, ok := ParseTag(tag.Name)
-		if id := g.Find(tag.Commit); id != model.NoCommit && (ok || IsNamed(tag.Name, globs)) {
-			undated := tag.Time == 0
-			tag.Time = cmp.Or(tag.Time, g.Commits[id].Committed)
-			family := familyOf(version.Prefix, project)
-			if family == "" && isDate().MatchString(version.Number) {
-				family = "a date"
-			}
-			tags = append(tags, placedTag{tag, version, id, family, tag.Time, undated})
+		version, hasVersion := ParseTag(tag.Name)
+		id := g.Find(tag.Commit)
+		isOnlyPackages := !hasVersion && IsNamed(tag.Name, ofPackages)
+		isRelease := hasVersion && !version.isMarker() || !hasVersion && IsNamed(tag.Name, globs) || isOnlyPackages
+		if id == model.NoCommit || !isRelease {
+			continue
 		}
+		undated := tag.Time == 0
+		tag.Time, tag.Family = cmp.Or(tag.Time, g.Commits[id].Committed), version.family()
+		group := groupOf(tag.Family, version, project)
+		if isOnlyPackages {
+			group = "a package/"
+		}
+		tags = append(tags, placedTag{tag, version, id, group, tag.Time, undated})
 	}
 	markLettered(g, tags)
 	placeUndated(tags)
 	sortTags(tags)
-	partNamesakes(tags, project)
+	partNamesakes(tags)
 	partModuleTags(tags)
+	joinSuccessor(tags)
 	own := ownFamilies(tags)
 	for i, tag := range tags {
 		if globs != nil {
 			tags[i].Part = !IsNamed(tag.Name, globs)
 		} else {
-			tags[i].Part = !slices.Contains(own, tag.family)
+			tags[i].Part = !slices.Contains(own, tag.group)
 		}
 	}
 	placeLateTags(g, tags)
@@ -68,7 +73,7 @@ func ownFamilies(tags []placedTag) []string {
 	sizes, _ := familySizes(tags)
 	main := mainFamily(tags)
 	own := []string{main}
-	isMain := func(tag placedTag) bool { return tag.family == main }
+	isMain := func(tag placedTag) bool { return tag.group == main }
 	first, end := slices.IndexFunc(tags, isMain), len(tags)
 	if first < 0 {
 		return own
@@ -84,7 +89,9 @@ func ownFamilies(tags []placedTag) []string {
 		counts, largest := familySizes(period)
 		keptToPeriod := counts[largest]*10 >= sizes[largest]*9
 		// A folder or a package is a part, whenever it was tagged.
-		namesPart := strings.ContainsAny(largest, "/@")
+		namesPart := slices.ContainsFunc(period, func(tag placedTag) bool {
+			return tag.group == largest && strings.ContainsAny(tag.version.Prefix+largest, "/@")
+		})
 		if counts[largest] >= minRenamed && keptToPeriod && !namesPart {
 			own = append(own, largest)
 		}
@@ -114,21 +121,22 @@ func mainFamily(tags []placedTag) string {
 	return largest
 }
 
-// familyOf is empty for every prefix that says no more than "a release of this project", since projects change between them.
-func familyOf(prefix, project string) string {
-	switch word := strings.TrimRight(strings.ToLower(prefix), "-_/@."); word {
-	case "release", "releases", "rel", "version", "ver", strings.ToLower(project):
-		return ""
-	default:
-		return strings.ToLower(prefix)
+// groupOf is empty for the tags that bear the project's name too, since projects change between those and plain ones.
+func groupOf(family string, version TagName, project string) string {
+	switch {
+	case family != "" && family != familyName(project):
+		return family
+	case isDate().MatchString(version.Number):
+		return "a date"
 	}
+	return ""
 }
 
 // familySizes counts the tags of each family. Of equals, the largest is the first in the alphabet.
 func familySizes(tags []placedTag) (sizes map[string]int, largest string) {
 	sizes = map[string]int{}
 	for _, tag := range tags {
-		family := tag.family
+		family := tag.group
 		sizes[family]++
 		if cmp.Or(sizes[family]-sizes[largest], strings.Compare(largest, family)) > 0 {
 			largest = family

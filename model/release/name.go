@@ -17,6 +17,9 @@ var (
 	// A lone number is a version only at the start, or after the word release.
 	loneVersion = text.Pattern(`^(?:[vVr]?|(.*(?i:release)[-_/])v?)(\d+)\b(.*)$`)
 	finalSuffix = text.Pattern(`(?i)^(\+.*|[._-]?(post\d*|final|release|ga|stable|lts))?$`)
+	// Other suffixes after a plus, such as +k3s1 and +build.5, are those of real releases.
+	markerSuffix = text.Pattern(`(?i)^(\+|[_-]plus[_-])(git|dev|devel|next|snapshot|unreleased)$`)
+	releaseWord  = text.Pattern(`^(releases?|rel|version|ver)(/|$)|/(releases?|v)$`)
 )
 
 // ParseTag reports false for a name that holds no version.
@@ -44,14 +47,23 @@ func IsFinal(t model.Tag) bool {
 	return t.Lettered || version.IsFinal()
 }
 
-// AreKin reports whether two tags are releases of the same thing: of the project, or of one part.
-func AreKin(t, other model.Tag) bool {
-	if !t.Part || !other.Part {
-		return t.Part == other.Part
+// isMarker is true for a tag such as v3.2.0+git, which marks where work after a release began.
+func (v TagName) isMarker() bool { return v.Suffix != "" && markerSuffix().MatchString(v.Suffix) }
+
+// separators may stand between a name and its version, as in oven-v1.0, oven@1.0 and oven==1.0.
+const separators = "-_/@.="
+
+// familyName spells a name as Tag.Family does, so that Kiln_Glaze is kiln-glaze.
+func familyName(name string) string {
+	return strings.ReplaceAll(strings.TrimRight(strings.ToLower(name), separators), "_", "-")
+}
+
+// family returns the name in the prefix, less the words that only say "a release".
+func (v TagName) family() string {
+	if v.Prefix == "" {
+		return ""
 	}
-	own, _ := ParseTag(t.Name)
-	theirs, _ := ParseTag(other.Name)
-	return own.Prefix == theirs.Prefix
+	return familyName(releaseWord().ReplaceAllString(familyName(v.Prefix), ""))
 }
 
 // FinalsFirst returns the tags with the pre-releases last, and otherwise in their order.

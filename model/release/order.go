@@ -15,7 +15,8 @@ type placedTag struct {
 	model.Tag
 	version TagName
 	id      model.CommitID
-	family  string
+	// group is the tag's family, but empty for all those that are taken for one with the plain tags.
+	group string
 	// order is the tag's time, unless that misleads.
 	order int64
 	// undated is true for a lightweight tag, which may have been made long after its commit.
@@ -55,7 +56,7 @@ func placeUndated(tags []placedTag) {
 	}
 	minorOf := func(tag placedTag) (minor, bool) {
 		if n := tag.numbers(); len(n) == 3 && n[2] == 0 && tag.version.IsFinal() {
-			return minor{tag.family, n[0], n[1]}, true
+			return minor{tag.group, n[0], n[1]}, true
 		}
 		return minor{}, false
 	}
@@ -101,23 +102,30 @@ func sortTags(tags []placedTag) {
 
 // partNamesakes gives tags that begin with the project's name a family of their own where
 // they take turns with plain ones under other numbers, as a Helm chart's do.
-func partNamesakes(tags []placedTag, project string) {
+func partNamesakes(tags []placedTag) {
 	const minTurns = 3
-	isNamesake := func(tag placedTag) bool {
-		return project != "" && strings.EqualFold(strings.TrimRight(tag.version.Prefix, "-_/@."), project)
-	}
-	turns, last := 0, -1
-	for i, tag := range tags {
-		if tag.family == "" {
-			if last >= 0 && isNamesake(tag) != isNamesake(tags[last]) {
-				turns++
-			}
-			last = i
+	var plain, namesakes []placedTag
+	turns, last := 0, ""
+	for _, tag := range tags {
+		if tag.group != "" {
+			continue
+		}
+		if tag.Family != last && len(plain)+len(namesakes) > 0 {
+			turns++
+		}
+		last = tag.Family
+		if tag.Family == "" {
+			plain = append(plain, tag)
+		} else {
+			namesakes = append(namesakes, tag)
 		}
 	}
+	if turns < minTurns || takesOver(plain, namesakes) {
+		return
+	}
 	for i, tag := range tags {
-		if turns >= minTurns && isNamesake(tag) {
-			tags[i].family = tag.version.Prefix
+		if tag.group == "" {
+			tags[i].group = tag.Family
 		}
 	}
 }
@@ -125,10 +133,10 @@ func partNamesakes(tags []placedTag, project string) {
 // partModuleTags sets apart the v0 tags that some projects put beside each later release, for Go's modules.
 func partModuleTags(tags []placedTag) {
 	const habit = 2
-	isZero := func(tag placedTag) bool { return tag.family == "" && strings.HasPrefix(tag.version.Number, "0.") }
+	isZero := func(tag placedTag) bool { return tag.group == "" && strings.HasPrefix(tag.version.Number, "0.") }
 	later := map[model.CommitID]bool{}
 	for _, tag := range tags {
-		later[tag.id] = later[tag.id] || tag.family == "" && !isZero(tag) && strings.Contains(tag.version.Number, ".")
+		later[tag.id] = later[tag.id] || tag.group == "" && !isZero(tag) && strings.Contains(tag.version.Number, ".")
 	}
 	var twins []int
 	for i, tag := range tags {
@@ -142,7 +150,7 @@ func partModuleTags(tags []placedTag) {
 	for i := twins[0]; i < len(tags); i++ {
 		if isZero(tags[i]) {
 			// The slash keeps it from passing for the project's earlier name.
-			tags[i].family = "v0/"
+			tags[i].group = "v0/"
 		}
 	}
 }

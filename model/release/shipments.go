@@ -7,77 +7,91 @@ import (
 	"mergelog/model"
 )
 
-// Shipment is the first final release of one line to have a change.
+// Shipment is the first final release of one series to have a change.
 type Shipment struct {
 	Tag model.Tag
 	// By is the row of the change that the release has.
 	By model.Row
 }
 
-// series knows the project's final releases, by line: v1.2.0 and v1.2.3 are of one.
-type series struct {
-	// finals are oldest first, and lines go with them.
-	finals []model.Tag
-	lines  []string
+// finals knows a family's final releases, by series: v1.2.0 and v1.2.3 are of one.
+type finals struct {
+	// tags are oldest first, and series go with them.
+	tags   []model.Tag
+	series []string
 	named  map[string]int32
-	// patches holds the releases that brought a commit to a line which had
+	// patches holds the releases that brought a commit to a series which had
 	// already had one without it, as when a fix is merged up through several branches.
 	patches map[model.CommitID][]int32
 }
 
-func newSeries(x *model.Index) *series {
-	s := &series{named: map[string]int32{}, patches: map[model.CommitID][]int32{}}
+func newFinals(g *model.Graph, tags []model.Tag) *finals {
+	f := &finals{named: map[string]int32{}, patches: map[model.CommitID][]int32{}}
 	latest, newest := map[string]model.CommitID{}, model.NoCommit
-	for _, tag := range x.Releases {
+	for _, tag := range tags {
 		version, _ := ParseTag(tag.Name)
-		if tag.Part || !tag.Lettered && !version.IsFinal() {
+		if !tag.Lettered && !version.IsFinal() {
 			continue
 		}
-		at, line, tip := int32(len(s.finals)), lineOf(version.Number), x.Graph.Find(tag.Commit)
-		s.finals, s.lines, s.named[tag.Name] = append(s.finals, tag), append(s.lines, line), at
+		at, series, tip := int32(len(f.tags)), seriesOf(version.Number), g.Find(tag.Commit)
+		f.tags, f.series, f.named[tag.Name] = append(f.tags, tag), append(f.series, series), at
 		// While all releases lie along the spine, each commit's first is its only one.
-		if before, ok := latest[line]; ok && (before != newest || !x.Graph.Commits[before].Spine) {
-			for _, id := range x.Graph.Between(before, tip) {
-				s.patches[id] = append(s.patches[id], at)
+		before, hasBegun := latest[series]
+		if hasBegun && (before != newest || !g.Commits[before].Spine) {
+			for _, id := range g.Between(before, tip) {
+				f.patches[id] = append(f.patches[id], at)
 			}
 		}
-		latest[line], newest = tip, max(newest, tip)
+		latest[series], newest = tip, max(newest, tip)
 	}
-	return s
+	return f
 }
 
-// lineOf keeps the first two parts of a version's number.
-func lineOf(number string) string {
+// seriesOf keeps the first two parts of a version's number.
+func seriesOf(number string) string {
 	parts := strings.FieldsFunc(number, func(r rune) bool { return r == '.' || r == '_' })
 	return strings.Join(parts[:min(2, len(parts))], ".")
 }
 
-// shipping returns the releases that are the first of their lines to contain a
-// merge. A line that was begun with the merge already in it has nothing to add.
-func (s *series) shipping(m *model.Merge) []int32 {
-	if first, final := s.named[m.FirstRelease]; final {
-		return append([]int32{first}, s.patches[m.Commit]...)
+// shipping returns the positions among the family's finals of those that are the first of their series
+// to contain a row. A series that was begun with the row already in it has nothing to add.
+func (f *Family) shipping(row model.Row) []int32 {
+	first, isFinal := f.finals().named[f.first()(row).Name]
+	if !isFinal {
+		return nil
 	}
-	return nil
+	return append([]int32{first}, f.finals().patches[f.index.Merges[row].Commit]...)
 }
 
-// Shipments returns the first final release on each line that has a row's change
-// and has not reverted it, newest version first.
+// Shipments returns the first final release of each series that has a row's change and has not
+// reverted it. They come family by family, for the families that ship the row, newest version first.
 func (s *Shipping) Shipments(row model.Row) (shipments []Shipment) {
-	x, series := s.index, s.series()
 	events := slices.DeleteFunc(s.events(s.changeOf(row)), func(e event) bool { return e.unproven })
+	for _, family := range s.families.Shipping(row) {
+		for _, shipment := range s.shipmentsIn(family, events) {
+			// Packages share the releases from before they had tags of their own.
+			if !slices.Contains(shipments, shipment) {
+				shipments = append(shipments, shipment)
+			}
+		}
+	}
+	return shipments
+}
+
+func (s *Shipping) shipmentsIn(family *Family, events []event) (shipments []Shipment) {
+	g, finals := s.index.Graph, family.finals()
 	reverted := slices.ContainsFunc(events, func(e event) bool { return !e.adds })
-	var lines []string
+	var series []string
 	for _, e := range slices.Backward(events) {
-		for _, at := range series.shipping(&x.Merges[e.row]) {
-			tag := series.finals[at]
-			holds := func(id model.CommitID) bool { return x.Graph.Holds(x.Graph.Find(tag.Commit), id) }
+		for _, at := range family.shipping(e.row) {
+			tag := finals.tags[at]
+			holds := func(id model.CommitID) bool { return g.Holds(g.Find(tag.Commit), id) }
 			if !e.adds || reverted && s.decide(events, holds).Standing != Present {
 				continue
 			}
-			if i := slices.Index(lines, series.lines[at]); i < 0 {
-				lines, shipments = append(lines, series.lines[at]), append(shipments, Shipment{tag, e.row})
-			} else if at < series.named[shipments[i].Tag.Name] {
+			if i := slices.Index(series, finals.series[at]); i < 0 {
+				series, shipments = append(series, finals.series[at]), append(shipments, Shipment{tag, e.row})
+			} else if at < finals.named[shipments[i].Tag.Name] {
 				shipments[i] = Shipment{tag, e.row}
 			}
 		}
@@ -86,13 +100,17 @@ func (s *Shipping) Shipments(row model.Row) (shipments []Shipment) {
 	return shipments
 }
 
-// ReleaseOn returns the first final release to contain a row, or "". Of several lines' it prefers the branch's own.
+// ReleaseOn returns the first final release to contain a row, or "". Of several series' it prefers the branch's own.
 func (s *Shipping) ReleaseOn(b Branch, row model.Row) (name string) {
-	series := s.series()
-	for _, at := range series.shipping(&s.index.Merges[row]) {
-		if tag := series.finals[at]; name == "" || b.Held()[s.index.Graph.Find(tag.Commit)] {
-			name = tag.Name
+	for _, family := range s.families.Shipping(row) {
+		ofFamily := ""
+		for _, at := range family.shipping(row) {
+			tag := family.finals().tags[at]
+			if ofFamily == "" || b.Held()[s.index.Graph.Find(tag.Commit)] {
+				ofFamily = tag.Name
+			}
 		}
+		name = s.families.order.earlier(name, ofFamily)
 	}
 	return name
 }

@@ -17,16 +17,15 @@ type Shipping struct {
 	Refs func() []model.Ref
 	// Branches returns the release branches, newest version first.
 	Branches func() []Branch
-	series   func() *series
+	families *Families
 	changes  func() changes
 }
 
 // ShippingOf returns the Shipping of a snapshot.
 var ShippingOf = model.Derive(func(h *model.Snapshot) *Shipping {
-	s := &Shipping{index: h.Index, refs: h.Refs}
+	s := &Shipping{index: h.Index, refs: h.Refs, families: FamiliesOf(h)}
 	s.Refs, s.Branches = sync.OnceValue(s.listRefs), sync.OnceValue(s.findBranches)
 	s.changes = sync.OnceValue(func() changes { return groupRows(h.Index) })
-	s.series = sync.OnceValue(func() *series { return newSeries(h.Index) })
 	return s
 })
 

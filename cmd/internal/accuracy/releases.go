@@ -21,12 +21,14 @@ func (o *oracle) releases() ([]figure, error) {
 	f := figure{name: "First release right"}
 	var rows []*model.Merge
 	for row := range o.h.Merges {
-		if m := &o.h.Merges[row]; !m.IsDirect() {
+		// The check of packages has the merges that a package's own tags release.
+		hasOwnTags := func(c model.PackageChange) bool { return !o.h.Packages[c.Package].InStep }
+		if m := &o.h.Merges[row]; !m.IsDirect() && !slices.ContainsFunc(o.h.PackagesOf(model.Row(row)), hasOwnTags) {
 			rows = append(rows, m)
 		}
 	}
 	for i := 0; i < len(rows); i += max(1, len(rows)/samples) {
-		finals, others, err := o.firstTags(rows[i])
+		finals, others, err := o.firstTags(rows[i], o.isOwn)
 		if err != nil {
 			return nil, err
 		}
@@ -39,9 +41,17 @@ func (o *oracle) releases() ([]figure, error) {
 	return []figure{f}, nil
 }
 
-// firstTags returns the earliest final releases that contain a merge, and the earliest pre-releases.
-func (o *oracle) firstTags(m *model.Merge) (finals, others []string, err error) {
-	out, err := o.git("tag", "--contains", m.Hash.String(), "--format=%(creatordate:unix) %(refname:strip=2)", "--sort=creatordate")
+// firstTags returns the earliest final releases that contain a merge, and the earliest pre-releases, among the tags that count.
+func (o *oracle) firstTags(m *model.Merge, counts func(tag string) bool) (finals, others []string, err error) {
+	commit := m.Hash.String()
+	if o.commits[commit].merge {
+		// A release's own pull request may be tagged at its head.
+		atHead, err := o.git("tag", "--points-at", commit+"^2")
+		if err == nil && slices.ContainsFunc(strings.Fields(atHead), counts) {
+			commit += "^2"
+		}
+	}
+	out, err := o.git("tag", "--contains", commit, "--format=%(creatordate:unix) %(refname:strip=2)", "--sort=creatordate")
 	if err != nil {
 		return nil, nil, err
 	}
@@ -50,7 +60,7 @@ func (o *oracle) firstTags(m *model.Merge) (finals, others []string, err error) 
 	for line := range strings.Lines(out) {
 		time, tag, _ := strings.Cut(strings.TrimSpace(line), " ")
 		switch {
-		case !o.isOwn(tag):
+		case !counts(tag):
 		case finalTag.MatchString(tag) && !preRelease.MatchString(tag), o.isLetteredPatch(tag):
 			if lowest == "" || slices.Compare(numbersIn(tag), numbersIn(lowest)) < 0 {
 				lowest = tag

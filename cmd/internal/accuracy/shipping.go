@@ -53,7 +53,7 @@ func (o *oracle) shipping() ([]figure, error) {
 	}
 	for i := 0; i < len(backports); i += max(1, len(backports)/samples) {
 		m := &h.Merges[backports[i]]
-		tags, _, err := o.firstTags(m)
+		tags, _, err := o.firstTags(m, o.isOwn)
 		if err != nil {
 			return nil, err
 		}

@@ -90,15 +90,34 @@ func (c *codec) rest(e *Entry) {
 		c.flag(&b.Inferred)
 	})
 	list(c, &x.Releases, func(c *codec, t *model.Tag) {
-		c.string(&t.Name)
+		c.strings(&t.Name, &t.Family)
 		c.bytes(t.Commit[:])
 		number(c, &t.Time)
 		c.flag(&t.Part)
 		c.flag(&t.Lettered)
 	})
+	c.packages(x)
 	list(c, &x.Renames, func(c *codec, r *model.Rename) { c.strings(&r.Name, &r.Email, &r.Proper) })
 	list(c, &x.Aliases, func(c *codec, a *model.Alias) { c.strings(&a.From, &a.To) })
 	list(c, &x.Notices, (*codec).string)
+}
+
+func (c *codec) packages(x *model.Index) {
+	list(c, &x.Packages, func(c *codec, p *model.Package) {
+		c.strings(&p.Name, &p.Changelog, &p.Notice)
+		list(c, &p.Aliases, (*codec).string)
+		list(c, &p.Dirs, (*codec).string)
+		list(c, &p.Releases, number)
+		c.flag(&p.InStep)
+		c.flag(&p.Removed)
+	})
+	var spare []model.PackageChange
+	list(c, &x.ChangedPackages, func(c *codec, changed *[]model.PackageChange) {
+		shortList(c, changed, &spare, func(c *codec, change *model.PackageChange) {
+			number(c, &change.Package)
+			c.string(&change.FirstRelease)
+		})
+	})
 }
 
 func (c *codec) branch(l *build.Branch) {

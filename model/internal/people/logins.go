@@ -16,6 +16,8 @@ type Sighting struct {
 	Writer Signature
 	// Alone is true if Writer wrote every commit.
 	Alone bool
+	// SelfMerged is true if Writer also made the merge.
+	SelfMerged bool
 	// Carried is true if the commits may well be someone else's, as a backport's are.
 	Carried bool
 }
@@ -293,8 +295,9 @@ func (d *Directory) Author(s Sighting) Identity {
 func (l *login) isSecondFork(s Sighting, writer *account) bool {
 	p := writer.person
 	isOwnWork := s.Alone && !s.Carried
-	// Someone with a login of their own needs nobody to send in their work.
-	hasOwnLogin := writer.login != nil
-	usedAgain := l.pulls > 1 && p.pulls > 2*p.fromForks
-	return isOwnWork && (hasOwnLogin || usedAgain) && p.logins < maxOwnLogins
+	// Someone with a login of their own needs nobody to send in their work. But whoever
+	// merges a pull request may have rewritten its commits in the fork of the person who opened it.
+	needsNoCarrier := writer.login != nil && !s.SelfMerged
+	usedAgain := l.pulls > 1 && (writer.login != nil || p.pulls > 2*p.fromForks)
+	return isOwnWork && (needsNoCarrier || usedAgain) && p.logins < maxOwnLogins
 }

@@ -13,6 +13,7 @@ import (
 	"mergelog/model"
 	"mergelog/model/build"
 	"mergelog/model/label"
+	"mergelog/model/release"
 )
 
 // Story is a history being written. Set its fields to shape the next commits.
@@ -28,6 +29,8 @@ type Story struct {
 	// Build holds the remote, the tags and the other branches.
 	Build  build.Input
 	Labels label.Input
+	// Files holds the manifests and the changelogs' paths.
+	Files release.Files
 	// Patches holds the patch id of the change that a commit ends.
 	Patches map[model.Hash]build.PatchID
 
@@ -117,6 +120,7 @@ func (s *Story) Snapshot() *model.Snapshot {
 			x.Changed[row] = append(x.Changed[row], model.PathID(slices.Index(x.Paths, path)))
 		}
 	}
+	x = build.WithPackages(x, in, s.Files)
 	build.Refine(x, func(changes []build.Trees) []build.PatchID {
 		ids := make([]build.PatchID, len(changes))
 		for i, change := range changes {

@@ -17,7 +17,7 @@ var Kind = screen.Kind{Blank: &Model{}, Openers: openers}
 // facet is something that merges are counted and filtered by.
 type facet struct {
 	action screen.Action
-	// family is that of its labels, and "" for authors. filter is the query's name for it.
+	// family is that of its labels, and "" for authors and packages. filter is the query's name for it.
 	family, filter string
 	noun, whence   string
 }
@@ -30,15 +30,22 @@ var (
 		"They come from messages, OWNERS files, title prefixes and directories."}
 	kinds = facet{screen.Finding.Action("kind", "K", "Pick kinds"), "kind", "kind", "kind",
 		"They come from /kind lines, and from titles such as \"fix: …\"."}
-	authors = facet{screen.Finding.Action("author", "u", "Pick authors"), "", "author", "author", "There are no merges."}
+	authors  = facet{screen.Finding.Action("author", "u", "Pick authors"), "", "author", "author", "There are no merges."}
+	packages = facet{screen.Finding.Action("package", "P", "Pick packages"), "", "package", "package",
+		"They come from manifests such as go.mod and package.json, and from the names of tags, where a repository has several."}
 
 	pickSaved = screen.Finding.Action("saved", "p", "Pick a saved query")
 )
 
 // openers hint only at what the history has, and first at the first two of those.
 func openers(env screen.Env) (keys []screen.Key) {
-	has := func(f facet) bool { return f.family == "" || slices.Contains(env.Results.Families, f.family) }
-	facets := []facet{sigs, areas, kinds, authors}
+	has := func(f facet) bool {
+		if f == packages {
+			return env.Snapshot != nil && env.Snapshot.Packages != nil
+		}
+		return f == authors || slices.Contains(env.Results.Families, f.family)
+	}
+	facets := []facet{sigs, areas, kinds, packages, authors}
 	if !has(sigs) && has(teams) {
 		facets[0] = teams
 	}
@@ -47,7 +54,7 @@ func openers(env screen.Env) (keys []screen.Key) {
 		key := screen.Key{Action: f.action, Rank: screen.Spare, Eager: true, Do: func() screen.Request { return f.choice(env, present).open() }}
 		if place := slices.Index(present, f); place == 0 || place == 1 {
 			key.Hint, key.Rank = f.noun, screen.Lead
-		} else if f == authors {
+		} else if f.family == "" && has(f) {
 			key.Hint = f.noun
 		}
 		keys = append(keys, key)

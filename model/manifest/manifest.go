@@ -1,0 +1,143 @@
+// Package manifest reads the files that declare a package: go.mod, package.json,
+// Cargo.toml, pyproject.toml and Helm's Chart.yaml.
+package manifest
+
+import (
+	"cmp"
+	"encoding/json"
+	"errors"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/pelletier/go-toml/v2"
+	"go.yaml.in/yaml/v3"
+	"golang.org/x/mod/modfile"
+
+	"mergelog/model/text"
+)
+
+// MaxSize is the largest manifest that is read, in bytes. Kubernetes' go.mod has 12 kB.
+const MaxSize = 1 << 20
+
+// Manifest is one such file, as HEAD has it or as it was when it was deleted.
+type Manifest struct {
+	Path string
+	Declaration
+	// Deleted is true where HEAD no longer has the file.
+	Deleted bool
+	// Problem says why the file could not be read, if it could not.
+	Problem string
+}
+
+// Declaration is what a manifest says.
+type Declaration struct {
+	// Name is empty where the file declares no package, as a workspace's does not.
+	Name string
+	// Private is true for a package that is not meant for a registry, and so is released only if it has tags.
+	Private bool
+}
+
+// format is one kind of manifest.
+type format struct {
+	read func(data []byte) (Declaration, error)
+	// sources are the extensions of its language's files.
+	sources []string
+}
+
+var formats = map[string]format{
+	"go.mod":         {readGoMod, []string{".go"}},
+	"package.json":   {readPackageJSON, []string{".js", ".mjs", ".cjs", ".jsx", ".ts", ".mts", ".cts", ".tsx"}},
+	"Cargo.toml":     {readCargo, []string{".rs"}},
+	"pyproject.toml": {readPyProject, []string{".py", ".pyi", ".pyx"}},
+	"Chart.yaml":     {read: readChart},
+}
+
+// IsFile reports whether the file at a path may declare one of the repository's own packages.
+func IsFile(file string) bool {
+	_, known := formats[path.Base(file)]
+	return known && !IsForeign(path.Dir(file))
+}
+
+// Dir is the folder of the manifest's package: "." for the root.
+func (m Manifest) Dir() string { return path.Dir(m.Path) }
+
+// IsGoModule reports whether the manifest is a go.mod, whose package goes by its folder.
+func (m Manifest) IsGoModule() bool { return path.Base(m.Path) == "go.mod" }
+
+// IsSource reports whether a file is in the manifest's language.
+func (m Manifest) IsSource(file string) bool {
+	return slices.Contains(formats[path.Base(m.Path)].sources, path.Ext(file))
+}
+
+// Read returns what the manifest at a path declares.
+func Read(file string, data []byte) (Declaration, error) {
+	f, known := formats[path.Base(file)]
+	if !known {
+		return Declaration{}, errors.New("it is no manifest")
+	}
+	if len(data) > MaxSize {
+		return Declaration{}, errors.New("it is over 1 MB")
+	}
+	data, err := text.Decode(data)
+	if err != nil {
+		return Declaration{}, err
+	}
+	return f.read(data)
+}
+
+func readGoMod(data []byte) (Declaration, error) {
+	name := modfile.ModulePath(data)
+	if name == "" && strings.TrimSpace(string(data)) != "" {
+		// A go.mod without a module only keeps its folder out of the module above, but it must still be valid.
+		_, err := modfile.ParseLax("go.mod", data, nil)
+		return Declaration{}, err
+	}
+	return Declaration{Name: name}, nil
+}
+
+func readPackageJSON(data []byte) (Declaration, error) {
+	var file struct {
+		Name string
+		// Private is true, or in some files "true".
+		Private json.RawMessage
+	}
+	err := json.Unmarshal(data, &file)
+	return Declaration{file.Name, strings.Trim(string(file.Private), `"`) == "true"}, err
+}
+
+func readCargo(data []byte) (Declaration, error) {
+	var file struct {
+		Package struct {
+			Name string
+			// Publish is a boolean, a list of registries, or a table that defers to the workspace.
+			Publish any
+		}
+	}
+	err := toml.Unmarshal(data, &file)
+	registries, isList := file.Package.Publish.([]any)
+	return Declaration{file.Package.Name, file.Package.Publish == false || isList && len(registries) == 0}, err
+}
+
+func readPyProject(data []byte) (Declaration, error) {
+	type project struct {
+		Name        string
+		Classifiers []string
+	}
+	var file struct {
+		Project project
+		Tool    struct{ Poetry project }
+	}
+	err := toml.Unmarshal(data, &file)
+	// PyPI refuses a package with such a classifier, which is how a project marks one as private.
+	forbidsUpload := func(classifier string) bool { return strings.HasPrefix(classifier, "Private ::") }
+	classifiers := slices.Concat(file.Project.Classifiers, file.Tool.Poetry.Classifiers)
+	return Declaration{cmp.Or(file.Project.Name, file.Tool.Poetry.Name), slices.ContainsFunc(classifiers, forbidsUpload)}, err
+}
+
+// readChart calls every chart private, since most only deploy the project that holds them.
+func readChart(data []byte) (Declaration, error) {
+	var file struct{ Name string }
+	err := yaml.Unmarshal(data, &file)
+	return Declaration{Name: file.Name, Private: true}, err
+}

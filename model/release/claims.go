@@ -1,0 +1,323 @@
+package release
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/config"
+	"mergelog/model/manifest"
+)
+
+// This file gives each family of tags to the site that it releases.
+
+// finder is the search for a repository's packages.
+type finder struct {
+	*model.Index
+	// project is the repository's name, as a family's would be spelt.
+	project string
+	sites   []*site
+	// main is the site that has the project's own tags, if one does.
+	main   *site
+	claims map[string][]claim
+	// placed go with Index.Releases, and ownAt holds the project's by commit.
+	placed []placedTag
+	ownAt  map[model.CommitID][]placedTag
+	// folders holds every folder of the history, and its last name, as a family's would be spelt.
+	folders  func() map[string][]string
+	bumpedAt func() map[model.CommitID][]*site
+}
+
+// declare applies the packages setting, and returns which releases it gave away.
+func (f *finder) declare(packages []config.Package) (taken []bool) {
+	taken = make([]bool, len(f.Releases))
+	f.indexNames()
+	for _, p := range packages {
+		s := f.declaredSite(p)
+		if s == nil {
+			continue
+		}
+		s.name, s.declared, s.hasDeclaredTags = p.Name, true, p.Tags != nil
+		for at, tag := range f.Releases {
+			if IsNamed(tag.Name, p.Tags) {
+				s.tags, taken[at] = append(s.tags, int32(at)), true
+			}
+		}
+	}
+	return taken
+}
+
+// declaredSite returns nil where the history has no such folder, since one user's settings serve all their repositories.
+func (f *finder) declaredSite(p config.Package) *site {
+	name := familyName(p.Name)
+	if p.Paths == nil {
+		if s := f.siteNamed(name, false); slices.Contains(f.sites, s) {
+			return s
+		}
+		return f.addSite(f.foldersNamed(name))
+	}
+	exists := func(dir string) bool { return dir == rootDir || slices.Contains(f.folders()[familyName(dir)], dir) }
+	if !slices.ContainsFunc(p.Paths, exists) {
+		return nil
+	}
+	s := &site{dirs: slices.Clone(p.Paths)}
+	f.sites = slices.DeleteFunc(f.sites, func(found *site) bool {
+		isSame := slices.Contains(p.Paths, found.dirs[0])
+		if isSame {
+			s.absorb(found)
+		}
+		return isSame || !found.declared && familyName(found.title()) == name
+	})
+	f.sites = slices.Insert(f.sites, 0, s)
+	return s
+}
+
+func (f *finder) addSite(dirs []string) *site {
+	if len(dirs) == 0 {
+		return nil
+	}
+	s := &site{dirs: dirs}
+	f.sites = append(f.sites, s)
+	return s
+}
+
+// claimTags gives away the releases that are not yet taken, family by family.
+func (f *finder) claimTags(taken []bool) {
+	f.indexNames()
+	families := map[string][]int32{}
+	for at, tag := range f.Releases {
+		if !taken[at] && tag.Family != "" {
+			families[tag.Family] = append(families[tag.Family], int32(at))
+		}
+	}
+	for _, name := range slices.Sorted(maps.Keys(families)) {
+		tags := families[name]
+		if s := f.siteOf(name, tags); s != nil && !s.hasDeclaredTags {
+			s.tags = append(s.tags, tags...)
+		}
+	}
+}
+
+// siteOf returns the site that a family releases, or nil.
+func (f *finder) siteOf(name string, tags []int32) *site {
+	newest := f.placed[tags[len(tags)-1]]
+	if s := f.siteNamed(name, newest.Part); s != nil {
+		if strings.HasSuffix(newest.version.Prefix, "/") {
+			f.joinMajorVersions(s, name)
+		}
+		return s
+	}
+	// The rest is weak evidence, which the project's own tags do not get where its root is a package. Nor does
+	// a second name for its releases, such as client-go's kubernetes-1.30.0, although a folder is called kubernetes.
+	rootIsPackage := slices.ContainsFunc(f.sites, func(s *site) bool { return s.isRoot() && s.isPublished() })
+	isSecondName := newest.Part && !strings.HasSuffix(newest.version.Prefix, "/") && f.mostly(tags, func(tag placedTag) bool { return f.ownAt[tag.id] != nil })
+	if !newest.Part && rootIsPackage || isSecondName {
+		return nil
+	}
+	if newest.Part {
+		bumped := f.siteBumpedBy(tags)
+		// A folder with the project's name holds the project, not the part that shares the name.
+		if bumped != nil || name == f.project {
+			return bumped
+		}
+	}
+	s := f.addSite(f.foldersNamed(name))
+	if s != nil {
+		s.name = strings.TrimRight(newest.version.Prefix, separators)
+	}
+	return s
+}
+
+// mostly reports whether over half of the tags pass a test.
+func (f *finder) mostly(tags []int32, test func(placedTag) bool) bool {
+	passed := 0
+	for _, at := range tags {
+		if test(f.placed[at]) {
+			passed++
+		}
+	}
+	return 2*passed > len(tags)
+}
+
+// naming is how a site comes by a name. The stronger evidence is the lower.
+type naming uint8
+
+const (
+	// byPath is for Go's client/pkg/v3.6.0.
+	byPath naming = iota
+	byManifest
+	// byLastWord is for plugin-legacy@7.0.0, of @vitejs/plugin-legacy, and the other way about.
+	byLastWord
+	byFolder
+	// byProject is for kiln-glaze-v1.0.0 in crates/glaze, and the other way about.
+	byProject
+)
+
+// claim is a site's claim to a name.
+type claim struct {
+	*site
+	naming naming
+}
+
+// indexNames lists the sites under every name that their tags may have.
+func (f *finder) indexNames() {
+	f.claims = map[string][]claim{}
+	for _, s := range f.sites {
+		add := func(evidence naming, spelling string) {
+			name := familyName(spelling)
+			f.claims[name] = append(f.claims[name], claim{s, evidence})
+		}
+		add(byPath, s.name)
+		for _, m := range s.manifests {
+			if m.IsGoModule() {
+				add(byPath, withoutMajor(m.Dir()))
+			}
+			add(byManifest, m.Name)
+			add(byLastWord, path.Base(withoutMajor(m.Name)))
+		}
+		for _, dir := range s.dirs {
+			folder := familyName(path.Base(dir))
+			add(byFolder, dir)
+			add(byFolder, folder)
+			add(byProject, f.project+"-"+folder)
+			add(byProject, strings.TrimPrefix(folder, f.project+"-"))
+		}
+	}
+}
+
+// siteNamed returns the site with the best claim to a name, or nil. Tags that are a part's prefer any site to the
+// root, as those of a Helm chart do that has the project's name.
+func (f *finder) siteNamed(name string, ofPart bool) *site {
+	claims := f.claims[name]
+	if claims == nil && strings.HasPrefix(name, "@") {
+		claims = f.claims[path.Base(name)]
+	}
+	if claims == nil {
+		return nil
+	}
+	return slices.MinFunc(claims, func(a, b claim) int {
+		return cmp.Or(
+			falseFirst(ofPart && a.isRoot(), ofPart && b.isRoot()),
+			cmp.Compare(a.naming, b.naming),
+			falseFirst(!a.isPublished(), !b.isPublished()),
+		)
+	}).site
+}
+
+// joinMajorVersions makes one package of Go's client/v2 and client/v3, which share the tags client/v….
+func (f *finder) joinMajorVersions(s *site, name string) {
+	for _, c := range f.claims[name] {
+		if c.site != s && c.naming == byPath && !c.declared && c.tags == nil {
+			s.absorb(c.site)
+			f.sites = slices.DeleteFunc(f.sites, func(other *site) bool { return other == c.site })
+		}
+	}
+}
+
+// minBumps is how many releases must change a manifest to show whose they are.
+const minBumps = 2
+
+// siteBumpedBy returns the one site whose manifest most of the tagged rows change, as they would to set its version.
+// That tells that py-1.2.0 releases bindings/python.
+func (f *finder) siteBumpedBy(tags []int32) *site {
+	if len(tags) < minBumps {
+		return nil
+	}
+	bumps := map[*site]int{}
+	for _, at := range tags {
+		for _, s := range f.bumpedAt()[f.placed[at].id] {
+			bumps[s]++
+		}
+	}
+	maps.DeleteFunc(bumps, func(_ *site, n int) bool { return n < minBumps || 2*n <= len(tags) })
+	if usual := slices.Collect(maps.Keys(bumps)); len(usual) == 1 {
+		return usual[0]
+	}
+	return nil
+}
+
+// findBumps returns, for each tagged commit, the sites but the root whose manifests its row changed.
+func (f *finder) findBumps() map[model.CommitID][]*site {
+	siteOf := map[string]*site{}
+	for _, s := range f.sites {
+		for _, m := range s.manifests {
+			siteOf[m.Path] = s
+		}
+	}
+	bumped := map[model.CommitID][]*site{}
+	for _, tag := range f.placed {
+		bumped[tag.id] = nil
+	}
+	for row, paths := range f.Changed {
+		commit := f.Merges[row].Commit
+		if _, isTagged := bumped[commit]; !isTagged {
+			continue
+		}
+		for _, id := range paths {
+			if s := siteOf[f.Paths[id]]; s != nil && !s.isRoot() && !slices.Contains(bumped[commit], s) {
+				bumped[commit] = append(bumped[commit], s)
+			}
+		}
+	}
+	return bumped
+}
+
+// foldersNamed returns the folders without a manifest that a family's name may mean, shallowest first: the one with
+// that path, and those of that name at the root or just inside a folder such as packages.
+func (f *finder) foldersNamed(name string) (dirs []string) {
+	if strings.HasPrefix(name, "@") {
+		name = path.Base(name)
+	}
+	for _, dir := range f.folders()[name] {
+		parent := path.Dir(dir)
+		isSite := func(s *site) bool {
+			return !s.isRoot() && (slices.Contains(s.dirs, parent) || slices.Contains(s.dirs, dir))
+		}
+		isNearRoot := !strings.Contains(parent, "/") && !manifest.IsSupport(parent) && !manifest.IsForeign(dir)
+		if familyName(dir) == name || isNearRoot && !slices.ContainsFunc(f.sites, isSite) {
+			dirs = append(dirs, dir)
+		}
+	}
+	slices.SortFunc(dirs, func(a, b string) int {
+		return cmp.Or(strings.Count(a, "/")-strings.Count(b, "/"), strings.Compare(a, b))
+	})
+	return dirs
+}
+
+func (f *finder) findFolders() map[string][]string {
+	folders := map[string][]string{}
+	seen := map[string]bool{rootDir: true}
+	for _, file := range f.changedPaths() {
+		for dir := parentOf(file); !seen[dir]; dir = parentOf(dir) {
+			seen[dir] = true
+			for _, name := range slices.Compact([]string{familyName(dir), familyName(path.Base(dir))}) {
+				folders[name] = append(folders[name], dir)
+			}
+		}
+	}
+	return folders
+}
+
+// changedPaths leaves out the paths that an earlier index left behind in Index.Paths.
+func (f *finder) changedPaths() (files []string) {
+	seen := make([]bool, len(f.Paths))
+	for _, paths := range f.Changed {
+		for _, id := range paths {
+			if !seen[id] {
+				seen[id], files = true, append(files, f.Paths[id])
+			}
+		}
+	}
+	return files
+}
+
+// parentOf is path.Dir for a path that is known to be clean.
+func parentOf(file string) string {
+	if slash := strings.LastIndexByte(file, '/'); slash >= 0 {
+		return file[:slash]
+	}
+	return rootDir
+}

@@ -1,0 +1,169 @@
+package release
+
+import (
+	"slices"
+	"sync"
+
+	"mergelog/model"
+	"mergelog/model/internal/parallel"
+)
+
+// Family is the releases of the project, of one package, or of a part whose folder is not known. It is safe for concurrent use.
+type Family struct {
+	// Package is nil unless the family is a package's.
+	Package *model.Package
+	// Tags are oldest first.
+	Tags []model.Tag
+
+	index *model.Index
+	// ships reports whether a row is among what the family releases.
+	ships func(model.Row) bool
+	// first and finals are worked out when first asked for.
+	first  func() func(model.Row) model.Tag
+	finals func() *finals
+}
+
+func newFamily(x *model.Index, tags []model.Tag, ships func(model.Row) bool) *Family {
+	f := &Family{Tags: tags, index: x, ships: ships}
+	f.first = sync.OnceValue(func() func(model.Row) model.Tag { return firstHolding(x, FinalsFirst(tags)) })
+	f.finals = sync.OnceValue(func() *finals { return newFinals(x.Graph, tags) })
+	return f
+}
+
+// projectFamily ships the rows that changed no package, or one that is in step with the project.
+func projectFamily(x *model.Index) *Family {
+	tags := slices.DeleteFunc(slices.Clone(x.Releases), func(tag model.Tag) bool { return tag.Part })
+	return newFamily(x, tags, func(row model.Row) bool {
+		changed := x.PackagesOf(row)
+		return len(changed) == 0 || slices.ContainsFunc(changed, func(c model.PackageChange) bool { return x.Packages[c.Package].InStep })
+	})
+}
+
+func packageFamily(x *model.Index, id model.PackageID, project *Family) *Family {
+	p := &x.Packages[id]
+	ships := func(row model.Row) bool {
+		return slices.ContainsFunc(x.PackagesOf(row), func(c model.PackageChange) bool { return c.Package == id })
+	}
+	if p.Releases == nil {
+		return &Family{Package: p, Tags: project.Tags, index: x, ships: ships, first: project.first, finals: project.finals}
+	}
+	tags := make([]model.Tag, len(p.Releases))
+	for i, at := range p.Releases {
+		tags[i] = x.Releases[at]
+	}
+	f := newFamily(x, tags, ships)
+	f.Package = p
+	return f
+}
+
+// Ships reports whether a row is among what the family releases. For a package, those are the rows that changed it.
+func (f *Family) Ships(row model.Row) bool { return f.ships(row) }
+
+// First returns the earliest final release to have a row, or else the earliest pre-release. It returns
+// the zero Tag where there is neither, and for a row that the family does not ship.
+func (f *Family) First(row model.Row) model.Tag {
+	if !f.ships(row) {
+		return model.Tag{}
+	}
+	return f.first()(row)
+}
+
+// FirstOfAny returns a function that gives the earliest release to have a row, whether it is final or not.
+func (f *Family) FirstOfAny() func(model.Row) model.Tag {
+	return firstHolding(f.index, f.Tags)
+}
+
+// maintainedFor is how long, in seconds, a lower version is taken for a patch to an older
+// series. After that the project has begun its numbers again, as client-go did after v12.
+const maintainedFor = 365 * 24 * 60 * 60
+
+// Latest returns the newest final release that is no patch to an older series, or the zero Tag.
+func (f *Family) Latest() (latest model.Tag) {
+	for _, tag := range f.Tags {
+		if !IsFinal(tag) {
+			continue
+		}
+		version, _ := ParseTag(tag.Name)
+		highest, _ := ParseTag(latest.Name)
+		// Names without a version compare as equal, so of those the later wins.
+		order := compareVersions(version.Number, highest.Number)
+		if order >= 0 || tag.Time-latest.Time > maintainedFor && !f.hasSeries(version, latest) {
+			latest = tag
+		}
+	}
+	return latest
+}
+
+// hasSeries reports whether a version's series had begun by the time of a release.
+func (f *Family) hasSeries(version TagName, by model.Tag) bool {
+	return slices.ContainsFunc(f.Tags, func(tag model.Tag) bool {
+		earlier, _ := ParseTag(tag.Name)
+		return tag.Time <= by.Time && seriesOf(earlier.Number) == seriesOf(version.Number)
+	})
+}
+
+// firstHolding returns a function that gives the first of the tags to have a row. A release's own pull
+// request is often tagged at its head before it is merged, and then has all that it brings in that release.
+func firstHolding(x *model.Index, tags []model.Tag) func(model.Row) model.Tag {
+	first := x.Graph.FirstContaining(tags)
+	tagged := make(map[model.Hash]bool, len(tags))
+	for _, tag := range tags {
+		tagged[tag.Commit] = true
+	}
+	return func(row model.Row) model.Tag {
+		m := &x.Merges[row]
+		parents := x.Graph.Commits[m.Commit].Parents
+		if len(parents) == 2 && m.Brought(parents[1]) && tagged[x.Graph.Commits[parents[1]].Hash] {
+			return first(parents[1])
+		}
+		return first(m.Commit)
+	}
+}
+
+// SetFirstReleases gives each row of x its first release, and that of each package that it changed.
+func SetFirstReleases(x *model.Index) {
+	project := projectFamily(x)
+	changes := make([][]*model.PackageChange, len(x.Packages))
+	rows := make([][]model.Row, len(x.Packages))
+	for row, changed := range x.ChangedPackages {
+		for i, c := range changed {
+			changes[c.Package], rows[c.Package] = append(changes[c.Package], &changed[i]), append(rows[c.Package], model.Row(row))
+		}
+	}
+	// Each family is dropped once it has answered, since it holds a number for every commit.
+	parallel.Each(len(x.Packages), func(id int) {
+		family := packageFamily(x, model.PackageID(id), project)
+		for i, row := range rows[id] {
+			changes[id][i].FirstRelease = family.first()(row).Name
+		}
+	})
+	order := newOrder(x.Releases)
+	for row := range x.Merges {
+		first := project.First(model.Row(row)).Name
+		for _, c := range x.PackagesOf(model.Row(row)) {
+			if !x.Packages[c.Package].InStep {
+				first = order.earlier(first, c.FirstRelease)
+			}
+		}
+		x.Merges[row].FirstRelease = first
+	}
+}
+
+// order ranks releases by name, as FinalsFirst does.
+type order map[string]int
+
+func newOrder(tags []model.Tag) order {
+	o := make(order, len(tags))
+	for rank, tag := range FinalsFirst(tags) {
+		o[tag.Name] = rank
+	}
+	return o
+}
+
+// earlier returns the earlier of two releases, either of which may be "". A final one goes before any pre-release.
+func (o order) earlier(a, b string) string {
+	if a == "" || b != "" && o[b] < o[a] {
+		return b
+	}
+	return a
+}

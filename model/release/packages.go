@@ -1,0 +1,171 @@
+package release
+
+import (
+	"cmp"
+	"fmt"
+	"path"
+	"slices"
+	"strings"
+	"sync"
+
+	"mergelog/model"
+	"mergelog/model/config"
+	"mergelog/model/manifest"
+)
+
+// Files are what a repository's files say of its packages.
+type Files struct {
+	Manifests []manifest.Manifest
+	// Changelogs are the paths of those at HEAD.
+	Changelogs []string
+}
+
+// FindPackages returns a repository's packages, sorted by name, and the ones that each row changed. A repository
+// that is all one package has none. The index must have its releases and its paths. Project is the repository's name.
+func FindPackages(x *model.Index, project string, files Files, declared []config.Package) ([]model.Package, [][]model.PackageChange) {
+	f := &finder{Index: x, project: familyName(project), sites: findSites(x, files.Manifests), ownAt: map[model.CommitID][]placedTag{}}
+	f.folders, f.bumpedAt = sync.OnceValue(f.findFolders), sync.OnceValue(f.findBumps)
+	for at, tag := range x.Releases {
+		version, _ := ParseTag(tag.Name)
+		placed := placedTag{Tag: tag, version: version, id: x.Graph.Find(tag.Commit), order: int64(at)}
+		f.placed = append(f.placed, placed)
+		if !tag.Part {
+			f.ownAt[placed.id] = append(f.ownAt[placed.id], placed)
+		}
+	}
+	f.claimTags(f.declare(declared))
+	f.main = f.findMain()
+
+	sites := f.releasedSites()
+	if len(sites) == 0 || len(sites) == 1 && !sites[0].declared && (sites[0].isRoot() || sites[0] == f.main) {
+		return nil, nil
+	}
+	nameApart(sites)
+	slices.SortFunc(sites, func(a, b *site) int { return strings.Compare(a.name, b.name) })
+	packages := make([]model.Package, len(sites))
+	isEachTagged := f.isEachTagged(sites)
+	plain := slices.DeleteFunc(slices.Clone(f.placed), func(tag placedTag) bool { return tag.Part || tag.Family != "" })
+	for id, s := range sites {
+		packages[id] = f.describe(s, files.Changelogs)
+		packages[id].Releases, packages[id].InStep = f.releasesOf(s, plain, isEachTagged)
+	}
+	return packages, f.changedPackages(sites)
+}
+
+// releasedSites returns the sites that are packages: those with tags, and those that are published in their own right.
+func (f *finder) releasedSites() (released []*site) {
+	isPackage := map[string]bool{}
+	for _, s := range f.sites {
+		isPackage[s.dirs[0]] = s.tags != nil || s.isPublished()
+	}
+	for _, s := range f.sites {
+		isNested := false
+		for dir := parentOf(s.dirs[0]); dir != rootDir; dir = parentOf(dir) {
+			isNested = isNested || isPackage[dir]
+		}
+		if s.tags != nil || s.declared || s.isPublished() && !isNested && !manifest.IsSupport(s.dirs[0]) {
+			slices.Sort(s.tags)
+			released = append(released, s)
+		}
+	}
+	return released
+}
+
+// nameApart names each site. Of two that would share a name, the later goes by its folder.
+func nameApart(sites []*site) {
+	taken := map[string]bool{}
+	for _, s := range sites {
+		s.name = s.title()
+		if taken[s.name] {
+			s.name = s.dirs[0]
+		}
+		taken[s.name] = true
+	}
+}
+
+// findMain returns the site that has the project's own tags, or nil. If several have some, as
+// where one package was released before the other was begun, each has only its own.
+func (f *finder) findMain() *site {
+	isOwn := func(at int32) bool { return !f.Releases[at].Part }
+	having := slices.DeleteFunc(slices.Clone(f.sites), func(s *site) bool { return !slices.ContainsFunc(s.tags, isOwn) })
+	if len(having) != 1 || having[0].hasDeclaredTags {
+		return nil
+	}
+	return having[0]
+}
+
+// isEachTagged reports whether even the project's newest release is one package's, as tokio-1.48.0 is of the
+// folder tokio. In such a repository nothing releases a package that has no tags.
+func (f *finder) isEachTagged(sites []*site) bool {
+	for at, tag := range slices.Backward(f.Releases) {
+		if tag.Part {
+			continue
+		}
+		isOfFolder := func(s *site) bool { return !s.isRoot() && slices.Contains(s.tags, int32(at)) }
+		hasOtherTags := func(s *site) bool { return s.tags != nil && s != f.main }
+		return slices.ContainsFunc(sites, isOfFolder) && slices.ContainsFunc(sites, hasOtherTags)
+	}
+	return false
+}
+
+// releasesOf returns the fields Releases and InStep of a site's package. Plain are the project's tags that have no prefix.
+func (f *finder) releasesOf(s *site, plain []placedTag, isEachTagged bool) (releases []int32, inStep bool) {
+	switch {
+	case s == f.main, s.tags == nil && !s.hasDeclaredTags && !isEachTagged:
+		return nil, true
+	case s.tags == nil:
+		return []int32{}, false
+	}
+	own := make([]placedTag, len(s.tags))
+	for i, at := range s.tags {
+		own[i] = f.placed[at]
+	}
+	inStep = f.mostly(s.tags, func(tag placedTag) bool {
+		return slices.ContainsFunc(f.ownAt[tag.id], func(twin placedTag) bool {
+			return twin.Family == "" && twin.version.Number == tag.version.Number
+		})
+	})
+	releases = slices.Clone(s.tags)
+	if !inStep && !takesOver(plain, own) {
+		return releases, false
+	}
+	// Until it had tags of its own, the project's released it.
+	first := own[0].numbers()
+	for _, tag := range plain {
+		if slices.Compare(tag.numbers(), first) < 0 {
+			releases = append(releases, int32(tag.order))
+		}
+	}
+	slices.Sort(releases)
+	return slices.Compact(releases), inStep
+}
+
+// describe returns a site's package, without its releases.
+func (f *finder) describe(s *site, changelogs []string) model.Package {
+	p := model.Package{Name: s.name, Removed: s.isDeleted()}
+	for _, dir := range s.dirs {
+		if !slices.Contains(p.Dirs, dir) {
+			p.Dirs, p.Aliases = append(p.Dirs, dir), append(p.Aliases, dir, path.Base(dir))
+		}
+	}
+	for _, m := range s.manifests {
+		if m.Name != "" {
+			p.Aliases = append(p.Aliases, m.Name, path.Base(withoutMajor(m.Name)))
+		}
+		if m.Problem != "" && !m.Deleted {
+			p.Notice = fmt.Sprintf("package %s is known only by its folder, since %s cannot be read: %s", p.Name, m.Path, m.Problem)
+		}
+	}
+	for _, at := range s.tags {
+		p.Aliases = append(p.Aliases, cmp.Or(f.Releases[at].Family, p.Name))
+	}
+	slices.Sort(p.Aliases)
+	p.Aliases = slices.Clone(slices.Compact(p.Aliases))
+	for _, file := range changelogs {
+		// The shortest name is the one in use: CHANGELOG.md, rather than CHANGELOG-0.x.md.
+		if parentOf(file) == p.Dirs[0] && (p.Changelog == "" || len(file) < len(p.Changelog)) {
+			p.Changelog = file
+		}
+	}
+	return p
+}

@@ -1,0 +1,234 @@
+package release
+
+import (
+	"cmp"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"mergelog/model"
+	"mergelog/model/manifest"
+)
+
+// rootDir is the folder of a package that lies at the repository's root.
+const rootDir = "."
+
+// site is a place where a package may be: a folder with a manifest, and the folders that it was in before.
+type site struct {
+	// dirs has the newest folder first, and manifests go in the same order.
+	dirs      []string
+	manifests []manifest.Manifest
+	// name is set where the settings or the tags give one.
+	name string
+	// tags are positions in Index.Releases.
+	tags []int32
+	// declared is true for a package of the settings, and hasDeclaredTags where those give its tags too.
+	declared, hasDeclaredTags bool
+}
+
+func (s *site) isRoot() bool { return s.dirs[0] == rootDir }
+
+func (s *site) isDeleted() bool { return len(s.manifests) > 0 && s.manifests[0].Deleted }
+
+// isPublished reports whether a manifest at HEAD says that the site is a package. One that cannot be read may.
+func (s *site) isPublished() bool {
+	return slices.ContainsFunc(s.manifests, func(m manifest.Manifest) bool {
+		return !m.Deleted && (m.Name != "" && !m.Private || m.Problem != "")
+	})
+}
+
+// title is the name to show. A Go module goes by its folder, as its tags do.
+func (s *site) title() string {
+	if s.name != "" {
+		return s.name
+	}
+	for _, m := range s.manifests {
+		switch {
+		case m.IsGoModule() && !s.isRoot():
+			return withoutMajor(s.dirs[0])
+		case m.IsGoModule() && m.Name != "":
+			return path.Base(withoutMajor(m.Name))
+		case m.Name != "":
+			return m.Name
+		}
+	}
+	return path.Base(s.dirs[0])
+}
+
+// withoutMajor drops the "/v3" that a Go module's path may end in, and its tags leave out.
+func withoutMajor(modulePath string) string {
+	prefix, _, _ := module.SplitPathVersion(modulePath)
+	return prefix
+}
+
+func (s *site) absorb(other *site) {
+	s.dirs, s.manifests = append(s.dirs, other.dirs...), append(s.manifests, other.manifests...)
+}
+
+// lifespan is the oldest and the newest row to have changed a file.
+type lifespan struct{ oldest, newest model.Row }
+
+// findSites gathers the manifests by folder, and joins each deleted folder to the one that it moved to.
+// Those at HEAD come first, and of those the shallowest.
+func findSites(x *model.Index, manifests []manifest.Manifest) []*site {
+	byDir := map[string]*site{}
+	for _, m := range manifests {
+		if byDir[m.Dir()] == nil {
+			byDir[m.Dir()] = &site{dirs: []string{m.Dir()}}
+		}
+		byDir[m.Dir()].manifests = append(byDir[m.Dir()].manifests, m)
+	}
+	lives := lifespans(x, manifests)
+	for _, s := range byDir {
+		slices.SortFunc(s.manifests, func(a, b manifest.Manifest) int {
+			return cmp.Or(falseFirst(a.Deleted, b.Deleted), falseFirst(a.Private, b.Private), strings.Compare(a.Path, b.Path))
+		})
+	}
+	life := func(s *site) lifespan { return lives[s.manifests[0].Path] }
+	all := slices.SortedFunc(maps.Values(byDir), func(a, b *site) int {
+		order := falseFirst(a.isDeleted(), b.isDeleted())
+		if order == 0 && a.isDeleted() {
+			// A package that moved twice is followed back one move at a time.
+			order = cmp.Compare(life(a).newest, life(b).newest)
+		}
+		return cmp.Or(order, strings.Count(a.dirs[0], "/")-strings.Count(b.dirs[0], "/"), strings.Compare(a.dirs[0], b.dirs[0]))
+	})
+
+	deletedBy := map[model.Row]int{}
+	for _, s := range all {
+		if s.isDeleted() {
+			deletedBy[life(s).newest]++
+		}
+	}
+	var sites []*site
+	homes := newHomes()
+	for _, s := range all {
+		home := homes.find(s, life(s).newest)
+		if home == nil && s.isDeleted() && deletedBy[life(s).newest] == 1 {
+			home = homes.findRenamed(x, s, life(s).newest)
+		}
+		if home == nil {
+			home, sites = s, append(sites, s)
+		} else {
+			home.absorb(s)
+		}
+		homes.add(s, life(s).oldest, home)
+	}
+	return sites
+}
+
+// homes are the sites so far, by what a deleted folder may have in common with the one that it moved to.
+type homes struct {
+	byName map[trait]*site
+	// byFolder has the folders' last names, and addedBy all sites, by the row that added the manifest.
+	byFolder map[trait]*site
+	addedBy  map[trait][]*site
+}
+
+// trait is something about a manifest of one format.
+type trait struct {
+	format, name string
+	addedBy      model.Row
+}
+
+func newHomes() *homes {
+	return &homes{map[trait]*site{}, map[trait]*site{}, map[trait][]*site{}}
+}
+
+func (h *homes) add(s *site, addedBy model.Row, home *site) {
+	m := s.manifests[0]
+	format := path.Base(m.Path)
+	if name := (trait{format: format, name: m.Name}); m.Name != "" && h.byName[name] == nil {
+		h.byName[name] = home
+	}
+	h.byFolder[trait{format, path.Base(m.Dir()), addedBy}] = home
+	added := trait{format: format, addedBy: addedBy}
+	h.addedBy[added] = append(h.addedBy[added], home)
+}
+
+// find returns the site that a deleted folder is part of, or nil: one of the
+// same name, or else one that the deleting row added in a folder of the same name.
+func (h *homes) find(s *site, deletedBy model.Row) *site {
+	m := s.manifests[0]
+	if !m.Deleted {
+		return nil
+	}
+	format := path.Base(m.Path)
+	return cmp.Or(h.byName[trait{format: format, name: m.Name}], h.byFolder[trait{format, path.Base(m.Dir()), deletedBy}])
+}
+
+// findRenamed returns the site in which the deleting row put most of a folder's files, or nil.
+func (h *homes) findRenamed(x *model.Index, s *site, deletedBy model.Row) *site {
+	added := h.addedBy[trait{format: path.Base(s.manifests[0].Path), addedBy: deletedBy}]
+	if deletedBy == model.NoRow || len(added) != 1 {
+		return nil
+	}
+	changed := map[string]bool{}
+	for _, id := range x.PathsOf(deletedBy) {
+		changed[x.Paths[id]] = true
+	}
+	all, moved := 0, 0
+	for file := range changed {
+		rest, isInside := strings.CutPrefix(file, s.dirs[0]+"/")
+		if !isInside {
+			continue
+		}
+		all++
+		if slices.ContainsFunc(added[0].dirs, func(dir string) bool { return changed[path.Join(dir, rest)] }) {
+			moved++
+		}
+	}
+	if 2*moved <= all {
+		return nil
+	}
+	return added[0]
+}
+
+func lifespans(x *model.Index, manifests []manifest.Manifest) map[string]lifespan {
+	lives := make(map[string]lifespan, len(manifests))
+	for _, m := range manifests {
+		lives[m.Path] = lifespan{model.NoRow, model.NoRow}
+	}
+	if !slices.ContainsFunc(manifests, func(m manifest.Manifest) bool { return m.Deleted }) {
+		return lives
+	}
+	isManifest := make([]bool, len(x.Paths))
+	for id, file := range x.Paths {
+		_, isManifest[id] = lives[file]
+	}
+	for row, paths := range x.Changed {
+		if !tellsOfMoves(&x.Merges[row]) {
+			continue
+		}
+		for _, id := range paths {
+			if !isManifest[id] {
+				continue
+			}
+			life := lives[x.Paths[id]]
+			if life.newest == model.NoRow {
+				life.newest = model.Row(row)
+			}
+			life.oldest = model.Row(row)
+			lives[x.Paths[id]] = life
+		}
+	}
+	return lives
+}
+
+// tellsOfMoves is false for a row that repeats others, and for one on a release branch, which keeps the old layout after a move.
+func tellsOfMoves(m *model.Merge) bool {
+	return !m.OnReleaseBranch && m.Kind != model.Carrier && !m.Rollup
+}
+
+func falseFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return 1
+	}
+	return -1
+}
