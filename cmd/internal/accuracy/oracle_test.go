@@ -34,11 +34,13 @@ func history() string {
 	return out.String() + "reset refs/tags/v2.0.0\nfrom :7\n"
 }
 
-func TestEachCheckPassesWhatIsRightAndFailsWhatIsNot(t *testing.T) {
-	dir := t.TempDir()
+// loadHistory makes a repository of a stream for `git fast-import`, and loads it.
+func loadHistory(t *testing.T, stream string) (dir string, h *model.Snapshot) {
+	t.Helper()
+	dir = t.TempDir()
 	for _, args := range []string{"init --initial-branch=main", "fast-import --force", "remote add origin https://github.com/sky/orrery"} {
 		cmd := exec.Command("git", append([]string{"-C", dir}, strings.Fields(args)...)...)
-		cmd.Stdin = strings.NewReader(history())
+		cmd.Stdin = strings.NewReader(stream)
 		if out, err := cmd.CombinedOutput(); err != nil {
 			t.Fatalf("git %s: %v\n%s", args, err, out)
 		}
@@ -47,10 +49,15 @@ func TestEachCheckPassesWhatIsRightAndFailsWhatIsNot(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	h, err := load.New(repo).Load(context.Background(), load.Options{})
+	h, err = load.New(repo).Load(context.Background(), load.Options{})
 	if err != nil {
 		t.Fatal(err)
 	}
+	return dir, h
+}
+
+func TestEachCheckPassesWhatIsRightAndFailsWhatIsNot(t *testing.T) {
+	dir, h := loadHistory(t, history())
 	report := func() (parts []int) {
 		o, err := newOracle(dir, h)
 		for _, check := range []func() ([]figure, error){o.authors, o.releases, o.backports, o.nested, o.changelogs} {

@@ -1,14 +1,9 @@
 package main
 
 import (
-	"context"
 	"fmt"
-	"os/exec"
 	"strings"
 	"testing"
-
-	"mergelog/gitsrc"
-	"mergelog/gitsrc/load"
 )
 
 func TestTheCheckOfPackagesFailsAnotherPackagesTag(t *testing.T) {
@@ -18,22 +13,7 @@ func TestTheCheckOfPackagesFailsAnotherPackagesTag(t *testing.T) {
 		fmt.Fprintf(&history, "commit refs/heads/main\nmark :%d\ncommitter Wren <wren@example.com> %d +0000\ndata %d\n%s\n", i+1, 1_600_000_000+i, len(message), message)
 		fmt.Fprintf(&history, "M 100644 inline %s/Cargo.toml\ndata 2\n#%d\nreset refs/tags/%s-1.%d.0\nfrom :%d\n", name, i, name, i, i+1)
 	}
-	dir := t.TempDir()
-	for _, args := range [][]string{{"init", "--initial-branch=main"}, {"fast-import"}} {
-		cmd := exec.Command("git", append([]string{"-C", dir}, args...)...)
-		cmd.Stdin = strings.NewReader(history.String())
-		if out, err := cmd.CombinedOutput(); err != nil {
-			t.Fatalf("git %s: %v\n%s", args, err, out)
-		}
-	}
-	repo, err := gitsrc.Open(dir)
-	if err != nil {
-		t.Fatal(err)
-	}
-	h, err := load.New(repo).Load(context.Background(), load.Options{})
-	if err != nil {
-		t.Fatal(err)
-	}
+	dir, h := loadHistory(t, history.String())
 	for _, want := range []ratio{{3, 3}, {2, 3}} {
 		figures, err := (&oracle{dir: dir, h: h}).packages()
 		if err != nil || figures[0].ratio != want {
