@@ -6,6 +6,7 @@ import (
 	"mergelog/gitsrc/change"
 	"mergelog/gitsrc/load"
 	"mergelog/model"
+	"mergelog/model/dependency"
 	"mergelog/model/query"
 	"mergelog/model/repository"
 )
@@ -51,6 +52,11 @@ func (c *Checkout) Change(ctx context.Context, x *model.Index, m *model.Merge, p
 // DiffFiles implements repository.Files.
 func (c *Checkout) DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File) (model.Change, error) {
 	return change.In(c.repo).DiffFiles(ctx, x, m, files)
+}
+
+// Dependencies implements repository.Files.
+func (c *Checkout) Dependencies(ctx context.Context, from, to model.Hash) (dependency.Changes, error) {
+	return change.In(c.repo).Dependencies(ctx, from, to)
 }
 
 // Content implements repository.Files.

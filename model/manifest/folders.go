@@ -24,11 +24,18 @@ func IsForeign(dir string) bool {
 		// A folder such as packages/templates/ may well hold real packages, unlike packages/oven/tests/.
 		isGroup := depth == 1 && folders[0] == "packages"
 		holdsSamples := depth < len(folders)-1 && !isGroup && slices.Contains(sampleFolders, folder)
-		if holdsSamples || slices.Contains(copiedFolders, folder) {
+		if holdsSamples {
 			return true
 		}
 	}
-	return false
+	return IsCopy(dir)
+}
+
+// IsCopy reports whether a folder holds other projects' files, or a test's input.
+func IsCopy(dir string) bool {
+	return slices.ContainsFunc(strings.Split(strings.ToLower(dir), "/"), func(folder string) bool {
+		return slices.Contains(copiedFolders, folder)
+	})
 }
 
 // IsSupport reports whether a folder lies among a project's tests, documents or tools. It takes tags to make a package of one.

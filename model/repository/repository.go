@@ -6,6 +6,7 @@ import (
 	"context"
 
 	"mergelog/model"
+	"mergelog/model/dependency"
 	"mergelog/model/query"
 )
 
@@ -55,6 +56,8 @@ type Files interface {
 	Change(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error)
 	// DiffFiles compares some of the files that Change has listed.
 	DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File) (model.Change, error)
+	// Dependencies returns how the dependencies differ between two commits. The zero hash stands for an empty tree.
+	Dependencies(ctx context.Context, from, to model.Hash) (dependency.Changes, error)
 	// Content returns one version of a file.
 	Content(v model.Version) (string, error)
 	// BinaryPatch returns a patch that gives the file's exact bytes, or "" if there can be none.
