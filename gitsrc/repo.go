@@ -89,6 +89,12 @@ func (r *Repo) RemoteAlias() string {
 	return config.RemoteAlias
 }
 
+// UserEmail returns git's user.email, or "".
+func (r *Repo) UserEmail() string {
+	config, _ := r.store.config()
+	return config.UserEmail
+}
+
 // State reads the refs and the config as they are now. Tags can be many thousands
 // of files, so a caller in a hurry may do without them.
 func (r *Repo) State(withTags bool) (*State, error) { return r.store.state(withTags) }

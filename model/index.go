@@ -4,6 +4,7 @@
 package model
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 )
@@ -35,6 +36,8 @@ type Index struct {
 	Labels  [][]Label
 	Aliases []Alias
 
+	// Addresses say who writes from each mail address, in the order of the addresses.
+	Addresses []Address
 	// Renames are the mailmap's corrections to the commits' authors.
 	Renames []Rename
 
@@ -43,6 +46,12 @@ type Index struct {
 	// Notices say what could not be read, and what to do about it.
 	Notices []string
 }
+
+// Address is a mail address, in lower case, that belongs to one person. Login is empty where none is proven.
+type Address struct{ Email, Login, Name string }
+
+// Author is the name that rows show for the person.
+func (a Address) Author() string { return cmp.Or(a.Login, a.Name) }
 
 // Rename is the proper name for a signature.
 type Rename struct{ Name, Email, Proper string }

@@ -51,6 +51,18 @@ func (i Item) Is(other Item) bool {
 // Merge returns the item's merge.
 func (i Item) Merge() *Merge { return &i.Snapshot.Merges[i.Row] }
 
+// Ref is what people call the merge. In a workspace it starts with the repository: "etcd#123" or "etcd@3f2a9c1d".
+func (i Item) Ref() string {
+	switch m := i.Merge(); {
+	case !i.Snapshot.InWorkspace:
+		return m.Ref()
+	case m.Number == 0:
+		return i.Snapshot.Repo + "@" + m.Ref()
+	default:
+		return i.Snapshot.Repo + m.Ref()
+	}
+}
+
 // Labels returns the item's labels.
 func (i Item) Labels() []Label { return i.Snapshot.LabelsOf(i.Row) }
 

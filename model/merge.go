@@ -66,6 +66,8 @@ type Merge struct {
 	FullName string
 	// CoAuthors are the names in its Co-authored-by trailers.
 	CoAuthors []string
+	// Reviewers are those who reviewed or approved it: by login, or by name where no login is known.
+	Reviewers []string
 	// Body is the author's Markdown, without the title or a bot's preamble.
 	Body string
 	// Branch is what was merged, and Into is the branch that received it.

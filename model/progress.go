@@ -13,10 +13,12 @@ const (
 	ReadingBranches
 	ReadingPaths
 	Labelling
+	// ReadingRepositories is the one stage of a workspace.
+	ReadingRepositories
 )
 
 func (s Stage) String() string {
-	return [...]string{"reading merges", "reading branches", "reading paths", "labelling"}[s]
+	return [...]string{"reading merges", "reading branches", "reading paths", "labelling", "reading repositories"}[s]
 }
 
 // Progress tells how far loading has come. Total is 0 where it is not known.

@@ -29,6 +29,8 @@ type View struct {
 	NoInfer bool
 	// LastVisit is nil where the browser has never been closed.
 	LastVisit *Visit
+	// InWorkspace is true where other repositories are on show beside this one.
+	InWorkspace bool
 }
 
 // NewSnapshot makes a snapshot of the given fields.

@@ -16,6 +16,7 @@ import (
 	"mergelog/tui/internal/diff"
 	"mergelog/tui/internal/help"
 	"mergelog/tui/internal/list"
+	"mergelog/tui/internal/people"
 	"mergelog/tui/internal/picker"
 	"mergelog/tui/internal/prompt"
 	"mergelog/tui/internal/reader"
@@ -33,12 +34,13 @@ var kinds = []screen.Kind{
 	blame.Kind,
 	chart.Kind,
 	branches.Kind,
+	people.Kind,
 	help.Kind,
 }
 
 // app is the root: it holds the stack of screens and what they share, and routes.
 type app struct {
-	repo     repository.Repository
+	repos    *repository.Set
 	desktop  outside
 	settings config.Settings
 	keys     screen.Keymap
@@ -54,6 +56,9 @@ type app struct {
 	loading loading
 	search  search
 	syncing syncing
+	// detours are the places to return to, and returning the merge to select once the last one has been read again.
+	detours   []place
+	returning model.Item
 	// ahead holds the keys that wait for an answer, oldest first.
 	ahead []tea.KeyMsg
 	// commands are gathered during one Update.
@@ -72,17 +77,17 @@ type flashMsg struct {
 	warning bool
 }
 
-func newApp(repo repository.Repository, opts Options, profile termenv.Profile, d outside) (*app, error) {
+func newApp(repos *repository.Set, opts Options, profile termenv.Profile, d outside) (*app, error) {
 	keys, err := screen.NewKeymap(actions(), opts.Settings.Keys)
 	if err != nil {
 		return nil, err
 	}
 	a := &app{
-		repo: repo, desktop: d, settings: opts.Settings, keys: keys,
+		repos: repos, desktop: d, settings: opts.Settings, keys: keys,
 		theme:   theme.New(cmp.Or(opts.Settings.Theme, "auto"), profile),
 		list:    list.New(),
 		preview: &frame{Screen: reader.New()},
-		loading: loading{span: opts.Range},
+		loading: loading{span: repository.Range{Revision: opts.Range}},
 		search:  search{noInfer: opts.NoInfer, byDate: opts.ByDate},
 	}
 	a.stack, a.search.results = []*frame{{Screen: a.list}}, a.list.Results
@@ -152,8 +157,8 @@ func (a *app) route(msg tea.Msg) {
 		a.terminalReturned(msg.err)
 	case model.Progress:
 		a.loading.progress = msg
-	case *model.Snapshot:
-		a.snapshotArrived(msg)
+	case *model.History:
+		a.historyArrived(msg)
 	case loadFailedMsg:
 		a.loadFailed(msg.err)
 	case syncProgressMsg:
@@ -170,10 +175,10 @@ func (a *app) env(f *frame) screen.Env {
 	top := a.top()
 	_, typing := screen.AsTypist(top.Screen)
 	return screen.Env{
-		Repository: a.repo, Settings: &a.settings, Theme: a.theme, Keymap: a.keys,
+		Repositories: a.repos, Settings: &a.settings, Theme: a.theme, Keymap: a.keys,
 		Width: a.widthOf(f), Height: a.layout.body,
 		Focused: f == top || f == a.stack[0] && top.Pane() == screen.QueryLine, Typing: typing,
-		Snapshot: a.loading.snapshot, Loading: a.loading.busy,
+		History: a.loading.history, Loading: a.loading.busy, OnDetour: len(a.detours) > 0,
 		Input: a.search.input, Query: a.search.query, ShowHidden: a.search.showHidden, Results: a.search.results, Selected: a.list.Selected(),
 	}
 }

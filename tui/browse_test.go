@@ -96,7 +96,7 @@ func TestChoosingABarNarrowsTheQuery(t *testing.T) {
 func TestSharing(t *testing.T) {
 	const url = "https://example.com/orrery/pull/1735"
 	d := openDemo(t, Options{Query: "batch:1735"}, 80, 24)
-	for key, want := range map[string]string{"y": url, "Y": d.list.Snapshot.Merges[0].Hash.String(), "e": "## Action required"} {
+	for key, want := range map[string]string{"y": url, "Y": d.list.History.Snapshots[0].Merges[0].Hash.String(), "e": "## Action required"} {
 		if d.press(key).expect("Copied"); !strings.Contains(d.desk.copied, want) {
 			t.Errorf("%s copied %q, want %q", key, d.desk.copied, want)
 		}

@@ -67,9 +67,13 @@ type driver struct {
 }
 
 func newDriver(t failer, source repository.Repository, opts Options, width, height int, profile termenv.Profile) *driver {
+	return driveSet(t, repository.Single(source), opts, width, height, profile)
+}
+
+func driveSet(t failer, repos *repository.Set, opts Options, width, height int, profile termenv.Profile) *driver {
 	d := &driver{t: t, desk: &fakeDesktop{}, answers: make(chan tea.Msg, 1024)}
 	var err error
-	if d.app, err = newApp(source, opts, profile, d.desk); err != nil {
+	if d.app, err = newApp(repos, opts, profile, d.desk); err != nil {
 		t.Fatalf("%v", err)
 	}
 	d.start(d.Init())

@@ -168,10 +168,10 @@ func TestASearchCancelledMidwayGivesNothingAndSpoilsNothing(t *testing.T) {
 	want := openDemo(t, Options{Query: "dome"}, 80, 24).search.results.Items
 	start, _ := query.Parse("dom", time.Now())
 	ctx := &cancelledMidway{Context: t.Context()}
-	if result, err := d.repo.Search(ctx, d.loading.snapshot, query.Request{Query: start}); !errors.Is(err, context.Canceled) || result.Rows != nil {
+	if result, err := repo.Search(ctx, d.loading.history.Snapshots[0], query.Request{Query: start}); !errors.Is(err, context.Canceled) || result.Rows != nil {
 		t.Errorf("got %d rows and %v", len(result.Rows), err)
 	}
-	if looks := int(ctx.looks.Load()); looks >= len(d.loading.snapshot.Rows) {
+	if looks := int(ctx.looks.Load()); looks >= len(d.loading.history.Snapshots[0].Rows) {
 		t.Errorf("the search went on for %d rows", looks)
 	}
 	// The next search narrows down what the last one found, which must not be the half that was looked at.

@@ -2,8 +2,6 @@ package tui
 
 import (
 	"context"
-	"slices"
-	"strings"
 	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -18,9 +16,9 @@ import (
 type loading struct {
 	job job
 	// span is the range on show, and wanted the one being read.
-	span, wanted string
-	// snapshot is the newest one, as the user has chosen to see it; the list may still show an older one.
-	snapshot *model.Snapshot
+	span, wanted repository.Range
+	// history is the newest one, as the user has chosen to see it; the list may still show an older one.
+	history *model.History
 	// landmarks are found once, in whichever search first needs them.
 	landmarks func() screen.Landmarks
 	progress  model.Progress
@@ -29,14 +27,18 @@ type loading struct {
 
 type loadFailedMsg struct{ err error }
 
-func (a *app) load(span string) {
+func (a *app) load(span repository.Range) {
 	a.loading.wanted, a.loading.busy, a.loading.progress = span, true, model.Progress{}
-	repo := a.repo
+	var earlier *model.History
+	if span == a.loading.span {
+		earlier = a.loading.history
+	}
 	a.run(a.loading.job.start(func(ctx context.Context, send func(tea.Msg)) {
-		_, err := repo.Load(ctx, repository.Load{
+		_, err := a.repos.Load(ctx, repository.SetLoad{
+			Earlier:  earlier,
 			Range:    span,
 			Needs:    query.NeedsText | query.NeedsPaths,
-			Publish:  func(h *model.Snapshot) { send(h) },
+			Publish:  func(h *model.History) { send(h) },
 			Progress: func(p model.Progress) { send(p) },
 		})
 		if err != nil {
@@ -45,32 +47,27 @@ func (a *app) load(span string) {
 	}, a.route))
 }
 
-func (a *app) snapshotArrived(h *model.Snapshot) {
+func (a *app) historyArrived(h *model.History) {
 	if a.loading.span != a.loading.wanted {
 		a.search.awaited, a.search.fresh = true, true
 	}
 	a.loading.span, a.loading.busy = a.loading.wanted, h.Partial
 	a.show(h)
 	if !h.Partial {
-		a.run(func() tea.Msg { a.repo.PrepareSearch(h); return nil })
+		a.run(func() tea.Msg {
+			for _, snapshot := range h.Snapshots {
+				a.repos.Of(snapshot).PrepareSearch(snapshot)
+			}
+			return nil
+		})
 	}
 }
 
-// show searches a snapshot, with inference on or off.
-func (a *app) show(h *model.Snapshot) {
-	view := h.View
-	view.NoInfer = a.search.noInfer
-	h = h.WithView(view)
-	a.loading.snapshot = h
-	a.loading.landmarks = sync.OnceValue(func() screen.Landmarks {
-		isNew := h.IsNew()
-		return screen.Landmarks{
-			Tags:      tagsOf(h),
-			Families:  familiesOf(h),
-			IsNew:     func(item model.Item) bool { return isNew(item.Row) },
-			WantsSync: wantsSync(a.repo, h),
-		}
-	})
+// show searches a history, with inference on or off.
+func (a *app) show(h *model.History) {
+	h = h.WithNoInfer(a.search.noInfer)
+	a.loading.history = h
+	a.loading.landmarks = sync.OnceValue(func() screen.Landmarks { return landmarksOf(h, a.repos) })
 	a.runSearch()
 }
 
@@ -79,7 +76,7 @@ func (a *app) show(h *model.Snapshot) {
 func (a *app) loadFailed(err error) {
 	// Keys typed ahead were meant for what could not be read.
 	a.flash, a.loading.busy, a.ahead = flashMsg{err.Error(), true}, false, nil
-	switch h := a.loading.snapshot; {
+	switch h := a.loading.history; {
 	case h != nil && !h.Partial:
 		a.loading.wanted = a.loading.span
 	case a.loading.wanted != a.loading.span:
@@ -90,30 +87,31 @@ func (a *app) loadFailed(err error) {
 	}
 }
 
-func tagsOf(h *model.Snapshot) []screen.Tag {
-	names := make(map[model.CommitID]string, len(h.Releases))
-	for _, tag := range h.Releases {
-		if id := h.Graph.Find(tag.Commit); !tag.Part {
-			names[id] = strings.TrimPrefix(names[id]+", "+tag.Name, ", ")
-		}
-	}
-	var tags []screen.Tag
-	for _, row := range h.Rows {
-		if name, ok := names[h.Merges[row].Commit]; ok {
-			tags = append(tags, screen.Tag{Item: h.Item(row), Name: name})
-			delete(names, h.Merges[row].Commit)
-		}
-	}
-	return tags
+// place is where the user was before a detour.
+type place struct {
+	span     repository.Range
+	query    string
+	selected model.Item
 }
 
-func familiesOf(h *model.Snapshot) (families []string) {
-	for _, row := range h.Rows {
-		for _, label := range h.LabelsOf(row) {
-			if family := label.Family(); family != label.Name && !slices.Contains(families, family) {
-				families = append(families, family)
-			}
-		}
+func (a *app) detour(to repository.Range) {
+	a.detours = append(a.detours, place{a.loading.span, a.search.input, a.list.Selected()})
+	a.perform(nil, screen.All{screen.Home{}, screen.SetQuery(""), screen.Load(to)})
+}
+
+func (a *app) endDetour() {
+	if len(a.detours) == 0 {
+		return
 	}
-	return families
+	back := a.detours[len(a.detours)-1]
+	a.detours, a.returning = a.detours[:len(a.detours)-1], back.selected
+	a.perform(nil, screen.All{screen.Home{}, screen.SetQuery(back.query), screen.Load(back.span)})
+}
+
+// finishReturn selects the merge that a detour began at, once the list has it again.
+func (a *app) finishReturn() {
+	if !a.returning.IsZero() && a.list.History == a.loading.history && !a.loading.busy {
+		a.list.Select(a.returning)
+		a.returning = model.Item{}
+	}
 }

@@ -10,6 +10,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/build"
+	"mergelog/model/label"
 	"mergelog/model/query"
 	"mergelog/model/repository"
 )
@@ -44,7 +45,12 @@ type fakeSource struct {
 }
 
 func (s fakeSource) Load(_ context.Context, request repository.Load) (*model.Snapshot, error) {
-	return nil, s.load(request.Publish)
+	last := historyOf("Wren")
+	err := s.load(func(h *model.Snapshot) {
+		last = h
+		request.Publish(h)
+	})
+	return last, err
 }
 
 func (fakeSource) Search(ctx context.Context, h *model.Snapshot, request query.Request) (query.Result, error) {
@@ -55,6 +61,8 @@ func (fakeSource) PrepareSearch(*model.Snapshot) {}
 func (fakeSource) HasForge() bool                { return false }
 func (fakeSource) Pager() string                 { return "" }
 func (fakeSource) WorkTree() string              { return "" }
+
+func (fakeSource) Owners(*model.Snapshot, []string) ([]label.Owner, error) { return nil, nil }
 
 var errNoFiles = errors.New("this source has no files")
 

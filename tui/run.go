@@ -50,10 +50,10 @@ func Check(settings config.Settings) error {
 }
 
 // Run shows the browser until the user leaves it or the history cannot be read.
-// It returns the last snapshot that it had, if any.
-func Run(repo repository.Repository, opts Options) (*model.Snapshot, error) {
+// It returns the last history that it had, if any.
+func Run(repos *repository.Set, opts Options) (*model.History, error) {
 	profile := colours()
-	a, err := newApp(repo, opts, profile, desktop.System{})
+	a, err := newApp(repos, opts, profile, desktop.System{})
 	if err != nil {
 		return nil, err
 	}
@@ -81,5 +81,5 @@ func Run(repo repository.Repository, opts Options) (*model.Snapshot, error) {
 	if _, err = program.Run(); errors.Is(err, tea.ErrInterrupted) || hangup.Err() != nil {
 		err = nil
 	}
-	return a.loading.snapshot, cmp.Or(a.fatal, err)
+	return a.loading.history, cmp.Or(a.fatal, err)
 }

@@ -119,7 +119,7 @@ func TestTheDiffTabDrawsHunksAndRenames(t *testing.T) {
 
 func TestASearchThatFailsSaysSoAndHoldsUpNoKey(t *testing.T) {
 	// This source has no way to search files.
-	d := openSource(t, sourceOf(openDemo(t, Options{}, 80, 24).loading.snapshot)).hurry("/code:park", "enter", "j", "q")
+	d := openSource(t, sourceOf(openDemo(t, Options{}, 80, 24).loading.history.Snapshots[0])).hurry("/code:park", "enter", "j", "q")
 	if hints := d.search.results.Hints; !d.quit || len(hints) == 0 || !strings.Contains(d.screen(), hints[0][:20]) {
 		t.Errorf("quit is %t, and the screen:\n%s", d.quit, d.screen())
 	}

@@ -8,6 +8,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model/query"
+	"mergelog/model/repository"
 	"mergelog/tui/internal/screen"
 )
 
@@ -44,17 +45,16 @@ func (a *app) setQuery(input string) {
 
 // runSearch sends one answer or, while it reads files, many, each with all the rows so far.
 func (a *app) runSearch() {
-	s, h := &a.search, a.loading.snapshot
+	s, h := &a.search, a.loading.history
 	if h == nil {
 		return
 	}
 	request, landmarks := s.request(), a.loading.landmarks
 	a.run(s.job.start(func(ctx context.Context, send func(tea.Msg)) {
-		answer := func(result query.Result) {
-			send(&screen.Results{Items: result.Items(), Summary: result.Summary, Snapshot: h, Query: request.Query, Landmarks: landmarks()})
+		answer := func(result repository.Results) {
+			send(&screen.Results{Results: result, Query: request.Query, Landmarks: landmarks()})
 		}
-		request.Progress = answer
-		result, err := a.repo.Search(ctx, h, request)
+		result, err := a.repos.Search(ctx, h, request, answer)
 		if ctx.Err() != nil {
 			return
 		}
@@ -70,7 +70,7 @@ func (a *app) resultsArrived(r *screen.Results) {
 	s := &a.search
 	r.Fresh, s.results, s.fresh = s.fresh, r, false
 	// Keys that were typed ahead of a query are meant for its best match, which may not have been read yet.
-	s.awaited = s.awaited && len(a.ahead) > 0 && (r.Snapshot.Partial && s.input != "" || r.ToSearch > 0 && len(r.Items) == 0)
+	s.awaited = s.awaited && len(a.ahead) > 0 && (r.History.Partial && s.input != "" || r.ToSearch > 0 && len(r.Items) == 0)
 }
 
 // outdated reports whether the results on show are not yet those that the user has asked for.
@@ -79,8 +79,8 @@ func (a *app) outdated() bool { return a.search.awaited || a.loading.wanted != a
 func (a *app) toggleInference() screen.Request {
 	s := &a.search
 	s.noInfer, s.awaited = !s.noInfer, true
-	if a.loading.snapshot != nil {
-		a.show(a.loading.snapshot)
+	if a.loading.history != nil {
+		a.show(a.loading.history)
 	}
 	return screen.Say("Inferred labels and batches are " + map[bool]string{true: "off", false: "on"}[s.noInfer])
 }

@@ -68,13 +68,16 @@ func (a *app) copyHash() screen.Request {
 
 func (a *app) copyNotes() screen.Request {
 	r := a.search.results
-	if a.loading.busy || r.Snapshot == nil || r.Snapshot.Partial {
+	if a.loading.busy || r.History == nil || r.History.Partial {
 		return screen.Say("Still reading the history; notes made now would be incomplete")
 	}
+	if r.History.Workspace {
+		return screen.Say("Notes are of one repository")
+	}
 	a.run(func() tea.Msg {
-		draft := notes.New(r.Snapshot, r.Items, notes.Options{Query: r.Query})
+		draft := notes.New(r.History.Snapshots[0], r.Items, notes.Options{Query: r.Query})
 		if len(draft.Parts()) == 0 {
-			draft = notes.New(r.Snapshot, r.Items, notes.Options{Query: r.Query, Titles: true})
+			draft = notes.New(r.History.Snapshots[0], r.Items, notes.Options{Query: r.Query, Titles: true})
 		}
 		a.desktop.Copy(draft.Markdown())
 		return flashMsg{text: "Copied notes for " + text.Number(draft.Listed()) + " of " + text.Count(len(r.Items), "merge") + " as Markdown"}

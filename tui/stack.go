@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
+	"mergelog/model/repository"
 	"mergelog/tui/internal/reader"
 	"mergelog/tui/internal/screen"
 )
@@ -47,6 +48,7 @@ func (a *app) sync() {
 	a.layout.arrange(top.Pane())
 	for _, f := range a.frames() {
 		a.perform(f, f.Sync(a.env(f)))
+		a.finishReturn()
 		if a.top() != top {
 			a.sync()
 			return
@@ -85,7 +87,11 @@ func (a *app) perform(from *frame, request screen.Request) {
 	case screen.SetQuery:
 		a.setQuery(string(r))
 	case screen.Load:
-		a.load(string(r))
+		a.load(repository.Range(r))
+	case screen.Detour:
+		a.detour(repository.Range(r))
+	case screen.Return:
+		a.endDetour()
 	case screen.Say:
 		a.flash = flashMsg{text: string(r)}
 	case screen.Warn:

@@ -15,8 +15,8 @@ import (
 func (a *app) header() string {
 	t, r := a.theme, a.search.results
 	left, count := " "+t.Accent.On("mergelog"), ""
-	if h := r.Snapshot; h != nil {
-		left += "  " + t.Bold.On(text.Line(h.Repo)) + "  " + text.Line(h.Range)
+	if h := r.History; h != nil {
+		left += "  " + t.Bold.On(text.Line(h.Name)) + "  " + text.Line(h.Range)
 		noun := "merge"
 		if r.OnlyCommits {
 			noun = "commit"
@@ -32,7 +32,7 @@ func (a *app) header() string {
 	switch {
 	case a.loading.busy && count == "":
 		aside = t.Warning.On(a.loading.progress.String() + "…")
-	case a.loading.busy || r.Snapshot != nil && r.Snapshot.Partial:
+	case a.loading.busy || r.History != nil && r.History.Partial:
 		aside = t.Warning.On(" so far · " + a.loading.progress.String() + "…")
 	case r.ToSearch > 0:
 		aside = t.Warning.On(" so far · searching files " + text.Number(100*r.Searched/r.ToSearch) + "%…")
@@ -79,7 +79,7 @@ func (a *app) queryLine(typed string) string {
 
 // noticeRule is the rule under the panes, which carries a sync's progress or else the first notice.
 func (a *app) noticeRule(rule string) string {
-	h := a.loading.snapshot
+	h := a.loading.history
 	if a.syncing.progress != "" {
 		return a.onRule(a.theme.Accent, " Sync: "+text.Line(a.syncing.progress)+" · "+a.keys.First(screen.Sync)+" stops it ")
 	}

@@ -2,11 +2,12 @@ package tui
 
 import (
 	"context"
+	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
-	"mergelog/model"
 	"mergelog/model/repository"
+	"mergelog/model/text"
 	"mergelog/tui/internal/screen"
 )
 
@@ -31,12 +32,20 @@ func (a *app) toggleSync() screen.Request {
 	}
 	a.syncing.progress = "starting"
 	a.run(a.syncing.job.start(func(ctx context.Context, send func(tea.Msg)) {
-		synced, err := a.repo.Sync(ctx, func(p repository.SyncProgress) { send(syncProgressMsg(p.Text)) })
-		summary := synced.String()
-		if err != nil {
-			summary = err.Error()
+		var summaries []string
+		err := a.repos.Each(ctx, func(name string, repo repository.Repository) error {
+			synced, err := repo.Sync(ctx, func(p repository.SyncProgress) { send(syncProgressMsg(strings.TrimSpace(name + " " + p.Text))) })
+			summaries = append(summaries, synced.String())
+			return err
+		})
+		switch {
+		case err != nil:
+			send(syncEndedMsg{strings.ReplaceAll(err.Error(), "\n", "; "), true})
+		case len(summaries) == 1:
+			send(syncEndedMsg{text: summaries[0]})
+		default:
+			send(syncEndedMsg{text: "Synced " + text.Number(len(summaries)) + " repositories"})
 		}
-		send(syncEndedMsg{summary, err != nil})
 	}, a.route))
 	return nil
 }
@@ -46,22 +55,4 @@ func (a *app) syncEnded(outcome flashMsg) {
 	a.syncing.progress, a.flash = "", outcome
 	a.list.Keep()
 	a.load(a.loading.wanted)
-}
-
-// wantsSync reports whether most of the newest pull requests lack a body that a sync would get.
-func wantsSync(forge repository.Forge, h *model.Snapshot) bool {
-	const newest = 200
-	all, lacking := 0, 0
-	for _, row := range h.Rows {
-		if m := &h.Merges[row]; m.Number != 0 {
-			if m.Body == "" && !m.Synced {
-				lacking++
-			}
-			all++
-			if all == newest {
-				break
-			}
-		}
-	}
-	return !h.Partial && lacking*2 > all && forge.HasForge()
 }

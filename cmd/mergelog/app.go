@@ -1,9 +1,11 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -19,24 +21,52 @@ import (
 
 // app holds the flags that every command takes, and the user's settings once they are read.
 type app struct {
-	dir, revision          string
+	dir                    directory
+	revision, workspace    string
 	noInfer, noCache, demo bool
 
 	out      *output.Writer
 	settings config.Settings
 	syncAll  bool
+	// cacheSize is that of a single repository's cached index, or 0.
+	cacheSize int64
 }
 
-// loaded is a repository with the snapshot that a command works on.
+// loaded is the repositories of a run, with the history that a command works on.
 type loaded struct {
+	set     *repository.Set
+	history *model.History
+}
+
+// checkout is one repository with its snapshot.
+type checkout struct {
 	repo     repository.Repository
 	snapshot *model.Snapshot
+}
+
+func (l loaded) checkout(h *model.Snapshot) checkout { return checkout{l.set.Of(h), h} }
+
+// directory is the value of -C. As with git, a relative one starts from the one before it.
+type directory string
+
+func (d *directory) String() string { return string(*d) }
+func (d *directory) Type() string   { return "string" }
+
+func (d *directory) Set(dir string) error {
+	if filepath.IsAbs(dir) || *d == "." {
+		*d = directory(cmp.Or(dir, "."))
+	} else if dir != "" {
+		// Joining would clean away a ".." that follows a symbolic link.
+		*d += directory(string(filepath.Separator) + dir)
+	}
+	return nil
 }
 
 // inFull is what a command needs that prints bodies or files.
 const inFull = query.NeedsText | query.NeedsPaths
 
-func (a *app) open() (*workspace.Checkout, error) {
+// open opens the repository, or finds those of the workspace.
+func (a *app) open() (*repository.Set, error) {
 	var err error
 	a.settings, err = workspace.ReadSettings()
 	if err != nil {
@@ -46,22 +76,34 @@ func (a *app) open() (*workspace.Checkout, error) {
 		return nil, err
 	}
 	opts := workspace.Options{Settings: a.settings, NoCache: a.noCache, SyncAll: a.syncAll}
-	if a.demo {
-		return workspace.OpenDemo(opts)
+	var single *workspace.Checkout
+	switch {
+	case a.workspace != "" && a.demo:
+		return workspace.OpenDemoSet(opts), nil
+	case a.workspace != "":
+		return workspace.OpenSet(string(a.dir), a.workspace, opts)
+	case a.demo:
+		single, err = workspace.OpenDemo(opts)
+	default:
+		single, err = workspace.Open(string(a.dir), opts)
 	}
-	return workspace.Open(a.dir, opts)
+	if err != nil {
+		return nil, err
+	}
+	a.cacheSize = single.CacheSize()
+	return repository.Single(single), nil
 }
 
-// load opens the repository and reads its whole history.
+// load opens the repositories and reads their whole history.
 func (a *app) load(ctx context.Context, needs query.Needs) (loaded, error) {
-	repo, err := a.open()
+	set, err := a.open()
 	if err != nil {
 		return loaded{}, err
 	}
-	prepareHeap(repo.CacheSize())
+	prepareHeap(a.cacheSize)
 	meter := newMeter()
-	h, err := repo.Load(ctx, repository.Load{
-		Range: a.revision, Needs: needs, NoInfer: a.noInfer,
+	h, err := set.Load(ctx, repository.SetLoad{
+		Range: repository.Range{Revision: a.revision}, Needs: needs, NoInfer: a.noInfer,
 		Progress: func(p model.Progress) { meter.show(p.String()) },
 	})
 	meter.clear()
@@ -71,7 +113,7 @@ func (a *app) load(ctx context.Context, needs query.Needs) (loaded, error) {
 	for _, notice := range h.Notices {
 		output.Warn("warning: " + notice)
 	}
-	return loaded{repo, h}, nil
+	return loaded{set, h}, nil
 }
 
 func parseQuery(args []string) (query.Query, error) {
@@ -83,29 +125,28 @@ func parseQuery(args []string) (query.Query, error) {
 }
 
 // search loads what the query needs and what the command's output does, and runs the query.
-func (a *app) search(ctx context.Context, request query.Request, prints query.Needs) (query.Result, error) {
+func (a *app) search(ctx context.Context, request query.Request, prints query.Needs) (repository.Results, error) {
 	l, err := a.load(ctx, request.Needs()|prints)
 	if err != nil {
-		return query.Result{}, err
+		return repository.Results{}, err
 	}
 	meter := newMeter()
-	request.Progress = func(r query.Result) {
-		meter.show(fmt.Sprintf("searching files %d%%, %s found", 100*r.Searched/r.ToSearch, text.Number(len(r.Rows))))
-	}
-	result, err := l.repo.Search(ctx, l.snapshot, request)
+	result, err := l.set.Search(ctx, l.history, request, func(r repository.Results) {
+		meter.show(fmt.Sprintf("searching files %d%%, %s found", 100*r.Searched/r.ToSearch, text.Number(len(r.Items))))
+	})
 	meter.clear()
 	if errors.As(err, new(query.UnknownError)) {
-		return query.Result{}, usageError{err}
+		return repository.Results{}, usageError{err}
 	}
 	if err != nil {
-		return query.Result{}, err
+		return repository.Results{}, err
 	}
 	for _, hint := range result.Hints {
 		output.Warn(hint)
 	}
 	if result.OnlyCommits {
-		output.Warn(l.snapshot.Range + " has no merges or pull requests, so these are its commits")
-	} else if len(result.Rows) == 0 && result.Hidden > 0 {
+		output.Warn(l.history.Range + " has no merges or pull requests, so these are its commits")
+	} else if len(result.Items) == 0 && result.Hidden > 0 {
 		output.Warn("no merge matches; add is:any for " + text.Count(result.Hidden, "matching direct commit"))
 	}
 	return result, nil
@@ -118,5 +159,5 @@ func (a *app) matches(ctx context.Context, args []string, byDate bool, prints qu
 		return nil, err
 	}
 	result, err := a.search(ctx, query.Request{Query: q, ByDate: byDate}, prints)
-	return result.Items(), err
+	return result.Items, err
 }

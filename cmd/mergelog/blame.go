@@ -41,12 +41,12 @@ func (a *app) place(repo repository.Repository, typed string) (place model.Place
 	if hasLine && place.Line == 0 {
 		return place, usageError{fmt.Errorf("%s: lines count from 1", typed)}
 	}
-	place.Path, err = repo.FromRoot(a.dir, place.Path)
+	place.Path, err = repo.FromRoot(string(a.dir), place.Path)
 	return place, err
 }
 
 // blamePlace blames a whole file or, with alone, no more than its line needs.
-func (a *app) blamePlace(ctx context.Context, l loaded, typed string, alone bool) (b *model.Blame, line int, err error) {
+func (a *app) blamePlace(ctx context.Context, l checkout, typed string, alone bool) (b *model.Blame, line int, err error) {
 	h := l.snapshot
 	place, err := a.place(l.repo, typed)
 	if err != nil {
@@ -59,7 +59,7 @@ func (a *app) blamePlace(ctx context.Context, l loaded, typed string, alone bool
 	b, err = l.repo.Blame(ctx, h.TipLine(), place.Path, only...)
 	if missing := new(model.NoFileError); errors.As(err, &missing) && place.Line != 0 {
 		// The colon and digits may be part of the name.
-		whole, _ := l.repo.FromRoot(a.dir, typed)
+		whole, _ := l.repo.FromRoot(string(a.dir), typed)
 		if b, wholeErr := l.repo.Blame(ctx, h.TipLine(), whole); wholeErr == nil {
 			return b, 0, nil
 		}
@@ -75,7 +75,7 @@ func (a *app) blamePlace(ctx context.Context, l loaded, typed string, alone bool
 	return b, place.Line, err
 }
 
-func (a *app) findLine(ctx context.Context, l loaded, typed string) ([]model.Row, error) {
+func (a *app) findLine(ctx context.Context, l checkout, typed string) ([]model.Row, error) {
 	b, line, err := a.blamePlace(ctx, l, typed, true)
 	if err != nil {
 		return nil, err
@@ -87,12 +87,22 @@ func (a *app) findLine(ctx context.Context, l loaded, typed string) ([]model.Row
 }
 
 // loadForBlame leaves out the bodies where plain text is printed.
-func (a *app) loadForBlame(ctx context.Context) (loaded, error) {
-	if a.out.JSON || a.onScreen() {
-		return a.load(ctx, inFull)
+func (a *app) loadForBlame(ctx context.Context) (checkout, error) {
+	if a.workspace != "" {
+		return checkout{}, usageError{errFileInWorkspace}
 	}
-	return a.load(ctx, query.NeedsPaths)
+	needs := query.NeedsPaths
+	if a.out.JSON || a.onScreen() {
+		needs = inFull
+	}
+	l, err := a.load(ctx, needs)
+	if err != nil {
+		return checkout{}, err
+	}
+	return l.checkout(l.history.Snapshots[0]), nil
 }
+
+var errFileInWorkspace = errors.New("a file is of one repository; name that with -C instead of -w")
 
 // blameFile prints every run of lines, or the one that holds the line asked for.
 func (a *app) blameFile(ctx context.Context, target string) error {
@@ -106,7 +116,7 @@ func (a *app) blameFile(ctx context.Context, target string) error {
 		return err
 	}
 	if a.onScreen() {
-		_, err := a.runBrowser(l.repo, tui.Options{Blame: model.Place{Path: b.Path, Line: line}})
+		_, err := a.runBrowser(repository.Single(l.repo), tui.Options{Blame: model.Place{Path: b.Path, Line: line}})
 		return err
 	}
 	runs := b.Runs()
@@ -144,7 +154,7 @@ func (a *app) blameTrace(ctx context.Context) error {
 		return err
 	}
 	h := l.snapshot
-	dir, _ := l.repo.FromRoot(a.dir, ".")
+	dir, _ := l.repo.FromRoot(string(a.dir), ".")
 	trace, err := l.repo.Trace(ctx, h.TipLine(), input, dir)
 	if err != nil {
 		return err
@@ -156,7 +166,7 @@ func (a *app) blameTrace(ctx context.Context) error {
 	if a.onScreen() && len(trace.Frames) > 0 {
 		if keyboard, err := os.OpenFile("/dev/tty", os.O_RDWR, 0); err == nil {
 			os.Stdin = keyboard
-			_, err := a.runBrowser(l.repo, tui.Options{Trace: input, Dir: dir})
+			_, err := a.runBrowser(repository.Single(l.repo), tui.Options{Trace: input, Dir: dir})
 			return err
 		}
 	}

@@ -21,6 +21,7 @@ const examples = `  mergelog                                  browse this checko
   mergelog show 3f2a9c1                     the pull request that brought a commit in
   mergelog --blame README.md:1              who last changed each line; - reads a trace
   mergelog notes -r v1.6.0..v1.7.0 sig:cli  release notes as Markdown
+  mergelog -w ~/src since:1w -- -is:bot     a week of all the checkouts there
   mergelog list --json -- -kind:bug         JSON Lines; -- lets a query start with -`
 
 const usage = `{{if .HasExample}}Examples:
@@ -62,13 +63,16 @@ func (a *app) commands() *cobra.Command {
 	})
 
 	flags := root.PersistentFlags()
-	flags.StringVarP(&a.dir, "directory", "C", ".", "run as if started in `DIR`")
+	a.dir = "."
+	flags.VarP(&a.dir, "directory", "C", "run as if started in `DIR`")
+	flags.StringVarP(&a.workspace, "workspace", "w", "", "open the workspace `NAME`, or the checkouts in that directory")
 	flags.StringVarP(&a.revision, "revision", "r", "", "history to read: `REV` or A..B (default HEAD)")
 	flags.BoolVar(&a.out.JSON, "json", false, "write JSON Lines")
 	flags.BoolVar(&a.noInfer, "no-infer", false, "leave out inferred labels and inferred batches")
 	flags.BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")
 	flags.BoolVar(&a.demo, "demo", false, "use a built-in, invented history")
 	_ = root.MarkPersistentFlagDirname("directory")
+	_ = root.RegisterFlagCompletionFunc("workspace", completeWorkspace)
 	_ = root.RegisterFlagCompletionFunc("revision", a.completeRevision)
 
 	listFlags := addListFlags(root)

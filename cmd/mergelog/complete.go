@@ -6,6 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"mergelog/gitsrc/workspace"
 	"mergelog/model"
 	"mergelog/model/query"
 	"mergelog/model/repository"
@@ -31,10 +32,10 @@ func (a *app) completionCommand() *cobra.Command {
 }
 
 func (a *app) completeQuery(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
-	var h *model.Snapshot
+	var h *model.History
 	if strings.ContainsAny(typed, ":/") {
-		if repo, err := a.open(); err == nil {
-			h, _ = repo.Load(cmd.Context(), repository.Load{Range: a.revision, Needs: query.NeedsPaths})
+		if set, err := a.open(); err == nil {
+			h, _ = set.Load(cmd.Context(), repository.SetLoad{Range: repository.Range{Revision: a.revision}, Needs: query.NeedsPaths})
 		}
 	}
 	start, endings := query.Complete(h, typed)
@@ -45,10 +46,10 @@ func (a *app) completeQuery(cmd *cobra.Command, _ []string, typed string) ([]str
 	return completions(typed[:start], endings), directive
 }
 
-func (a *app) completeRevision(_ *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
+func (a *app) completeRevision(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var refs []string
-	if repo, err := a.open(); err == nil {
-		refs, _ = repo.Refs()
+	if set, err := a.open(); err == nil {
+		refs, _ = set.Refs(cmd.Context())
 	}
 	start := 0
 	if dots := strings.Index(typed, ".."); dots >= 0 {
@@ -56,6 +57,15 @@ func (a *app) completeRevision(_ *cobra.Command, _ []string, typed string) ([]st
 	}
 	refs = slices.DeleteFunc(refs, func(ref string) bool { return !strings.HasPrefix(ref, typed[start:]) })
 	return completions(typed[:start], refs), cobra.ShellCompDirectiveNoFileComp
+}
+
+func completeWorkspace(*cobra.Command, []string, string) ([]string, cobra.ShellCompDirective) {
+	var names []string
+	settings, _ := workspace.ReadSettings()
+	for _, w := range settings.Workspaces {
+		names = append(names, w.Name)
+	}
+	return completions("", names), cobra.ShellCompDirectiveDefault
 }
 
 // completions leaves out any name that a shell would do more with than insert:

@@ -8,10 +8,10 @@ import (
 	"mergelog/model/release"
 )
 
-var countable = []string{"author", "sig", "area", "kind", "month", "release", "package"}
+var countable = []string{"author", "sig", "area", "kind", "month", "release", "package", "repo", "reviewer"}
 
 // countBy names each count as a query would ask for it. A merge may have any
-// number of labels and packages, but has one of each of the others, so those add up to the rows.
+// number of labels, packages and reviewers, but has one of each of the others, so those add up to the rows.
 func countBy(items []model.Item, what string, q query.Query) []query.Tally {
 	by := func(name func(*model.Merge) string) []query.Tally {
 		return query.Count(items, func(item model.Item, add func(string)) { add(name(item.Merge())) })

@@ -2,6 +2,8 @@ package main
 
 import (
 	"math"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -13,15 +15,17 @@ import (
 type listOptions struct {
 	sort, countBy string
 	limit         uint
+	reverse       bool
 }
 
-func (o *listOptions) byDate() bool { return o.sort == "date" }
+func (o *listOptions) byDate() bool { return o.sort == "date" || o.reverse && o.sort == "" }
 
 func addListFlags(cmd *cobra.Command) *listOptions {
 	opts := new(listOptions)
 	cmd.Flags().UintVarP(&opts.limit, "max-count", "n", 0, "list at most `N` merges")
 	choiceFlag(cmd, &opts.sort, "sort", "order by date or by rank (default rank if the query has words)", "date", "rank")
-	choiceFlag(cmd, &opts.countBy, "count-by", "count the matches instead, largest count first", countable...)
+	choiceFlag(cmd, &opts.countBy, "count-by", "count the matches instead", countable...)
+	cmd.Flags().BoolVar(&opts.reverse, "reverse", false, "list the oldest first")
 	return opts
 }
 
@@ -52,9 +56,18 @@ func (a *app) list(cmd *cobra.Command, args []string, opts *listOptions) error {
 			return err
 		}
 		tallies := countBy(items, opts.countBy, q)
-		return a.out.Tallies(tallies[:min(limit, uint(len(tallies)))])
+		tallies = tallies[:min(limit, uint(len(tallies)))]
+		if opts.countBy == "month" {
+			slices.SortFunc(tallies, func(a, b query.Tally) int { return strings.Compare(a.Name, b.Name) })
+		}
+		return a.out.Tallies(tallies)
 	}
-	return a.out.Merges(items[:min(limit, uint(len(items)))])
+	// As in git log, the limit applies first.
+	items = items[:min(limit, uint(len(items)))]
+	if opts.reverse {
+		slices.Reverse(items)
+	}
+	return a.out.Merges(items)
 }
 
 func (a *app) batchesCommand() *cobra.Command {

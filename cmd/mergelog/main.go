@@ -33,7 +33,14 @@ func run(args []string) int {
 	if err == nil || errors.Is(err, syscall.EPIPE) {
 		return 0
 	}
-	output.Warn(err.Error())
+	// A workspace has one error for each member that failed.
+	failures := []error{err}
+	if several, ok := err.(interface{ Unwrap() []error }); ok {
+		failures = several.Unwrap()
+	}
+	for _, failure := range failures {
+		output.Warn(failure.Error())
+	}
 	if errors.As(err, &usageError{}) {
 		return 2
 	}

@@ -37,6 +37,9 @@ func (a *app) notes(cmd *cobra.Command, args []string, opts notesOptions) (err e
 			return err
 		}
 	}
+	if a.workspace != "" {
+		return usageError{errors.New("notes are of one repository; name it with -C")}
+	}
 	opts.Query, err = parseQuery(args)
 	if err != nil {
 		return err
@@ -45,7 +48,7 @@ func (a *app) notes(cmd *cobra.Command, args []string, opts notesOptions) (err e
 	if err != nil {
 		return err
 	}
-	draft := notes.New(result.Snapshot, result.Items(), opts.Options)
+	draft := notes.New(result.History.Snapshots[0], result.Items, opts.Options)
 	if a.out.JSON {
 		output.Warn(draft.Coverage())
 		return a.out.Merges(draft.Items())
@@ -54,7 +57,7 @@ func (a *app) notes(cmd *cobra.Command, args []string, opts notesOptions) (err e
 	if form == nil {
 		published = draft.Markdown()
 	} else {
-		published, err = output.FillTemplate(form, result.Snapshot.Range, draft)
+		published, err = output.FillTemplate(form, result.History.Range, draft)
 	}
 	if err != nil {
 		return usageError{err}
@@ -71,7 +74,7 @@ func (a *app) readTemplate(name string) (*template.Template, error) {
 	}
 	path := name
 	if !filepath.IsAbs(path) {
-		path = filepath.Join(a.dir, path)
+		path = filepath.Join(string(a.dir), path)
 	}
 	source, err := output.ReadTemplate(path)
 	if err != nil {

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path"
 	"strconv"
 	"strings"
 
@@ -31,11 +32,10 @@ func (a *app) show(ctx context.Context, name string, withPatch bool) error {
 	if err != nil {
 		return err
 	}
-	rows, err := a.find(ctx, l, name)
+	items, err := a.findAmong(ctx, l, name)
 	if err != nil {
 		return err
 	}
-	items := l.snapshot.Items(l.snapshot.Prefer(rows))
 	if len(items) > 1 {
 		var others []string
 		for _, other := range items[1:] {
@@ -44,18 +44,57 @@ func (a *app) show(ctx context.Context, name string, withPatch bool) error {
 		}
 		output.Warn(name + " also names " + strings.Join(others, ", "))
 	}
-	change, err := l.repo.Change(ctx, l.snapshot.Index, items[0].Merge(), nil)
+	repo := l.set.Of(items[0].Snapshot)
+	change, err := repo.Change(ctx, items[0].Snapshot.Index, items[0].Merge(), nil)
 	if err != nil {
 		return err
 	}
 	if withPatch {
-		return a.out.MergeWithPatch(ctx, l.repo, items[0], change)
+		return a.out.MergeWithPatch(ctx, repo, items[0], change)
 	}
 	return a.out.Merge(items[0], change)
 }
 
+// findAmong returns the merges that a name means, which are all of one repository. In a workspace it takes REPO#123 and REPO@COMMIT too.
+func (a *app) findAmong(ctx context.Context, l loaded, name string) (found []model.Item, err error) {
+	snapshots := l.history.Snapshots
+	for _, h := range l.history.Snapshots {
+		if rest, ok := cutRepository(name, h.Repo); ok && l.history.Workspace {
+			snapshots, name = []*model.Snapshot{h}, rest
+			break
+		}
+	}
+	var refs []string
+	for _, h := range snapshots {
+		var rows []model.Row
+		rows, err = a.find(ctx, l.checkout(h), name)
+		if err == nil {
+			found = h.Items(h.Prefer(rows))
+			refs = append(refs, found[0].Ref())
+		}
+	}
+	switch {
+	case len(refs) > 1:
+		return nil, usageError{fmt.Errorf("%s is in several repositories; name one, as in %s", name, strings.Join(refs, " or "))}
+	case len(refs) == 1:
+		return found, nil
+	case len(snapshots) > 1:
+		return nil, fmt.Errorf("no repository of %s has the merge %s", l.history.Name, name)
+	}
+	return nil, err
+}
+
+// cutRepository takes "REPO#" or "REPO@" off a name, with or without an owner before it.
+func cutRepository(name, repo string) (rest string, ok bool) {
+	at := strings.IndexAny(name, "#@")
+	if at < 0 || strings.Contains(name, "://") || !strings.EqualFold(name[:at], repo) && !strings.EqualFold(path.Base(name[:at]), repo) {
+		return "", false
+	}
+	return name[at+1:], true
+}
+
 // find takes a name as a number, then a merge's URL or id, then a line of a file, then any revision.
-func (a *app) find(ctx context.Context, l loaded, name string) ([]model.Row, error) {
+func (a *app) find(ctx context.Context, l checkout, name string) ([]model.Row, error) {
 	h := l.snapshot
 	number, notNumber := strconv.Atoi(strings.TrimLeft(name, "#!"))
 	if rows := h.Numbered(number); notNumber == nil && rows != nil {

@@ -30,20 +30,22 @@ func (a *app) addSyncFlags(root *cobra.Command) {
 		case a.demo:
 			return usageError{errors.New("the demo has no forge; run a sync in a checkout")}
 		}
-		repo, err := a.open()
+		set, err := a.open()
 		if err != nil {
 			return err
 		}
-		if *forget {
-			return a.forget(repo)
-		}
-		return a.sync(cmd.Context(), repo)
+		ctx, stop := signal.NotifyContext(cmd.Context(), os.Interrupt, syscall.SIGTERM)
+		defer stop()
+		return set.Each(ctx, func(_ string, repo repository.Repository) error {
+			if *forget {
+				return a.forget(repo)
+			}
+			return errors.Join(a.sync(ctx, repo), a.out.Flush())
+		})
 	}
 }
 
 func (a *app) sync(ctx context.Context, repo repository.Repository) error {
-	ctx, stop := signal.NotifyContext(ctx, os.Interrupt, syscall.SIGTERM)
-	defer stop()
 	show, erase := syncProgress()
 	synced, err := repo.Sync(ctx, show)
 	erase()

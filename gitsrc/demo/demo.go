@@ -13,12 +13,20 @@ import (
 	"github.com/go-git/go-git/v5/storage/memory"
 )
 
-const (
-	// Name is the invented project's.
-	Name = "orrery (demo)"
-	// URL is where its pull requests would be.
-	URL = "https://example.com/orrery/pull/{number}"
-)
+// Project is one invented repository.
+type Project struct {
+	Name  string
+	write func(*project)
+}
+
+// Orrery is the project that is shown alone.
+var Orrery = Project{"orrery", (*project).writeOrrery}
+
+// Workspace is Orrery with a library, and a program that depends on the library.
+var Workspace = []Project{Orrery, {"gears", (*project).writeGears}, {"console", (*project).writeConsole}}
+
+// URL is where the project's pull requests would be.
+func (p Project) URL() string { return "https://example.com/" + p.Name + "/pull/{number}" }
 
 // pull is one invented pull request.
 type pull struct {
@@ -42,7 +50,7 @@ type project struct {
 }
 
 // Build returns the same repository every time.
-func Build() (*memory.Storage, error) {
+func (invented Project) Build() (*memory.Storage, error) {
 	p := &project{
 		writer: writer{
 			storage: memory.NewStorage(), now: time.Date(2025, 1, 6, 9, 0, 0, 0, time.UTC),
@@ -50,6 +58,13 @@ func Build() (*memory.Storage, error) {
 		},
 		random: rand.New(rand.NewPCG(1, 2)), number: 1000, titles: map[string]bool{},
 	}
+	invented.write(p)
+	p.ref(plumbing.NewHashReference("refs/heads/main", p.main.head))
+	p.ref(plumbing.NewSymbolicReference(plumbing.HEAD, "refs/heads/main"))
+	return p.storage, p.err
+}
+
+func (p *project) writeOrrery() {
 	p.main.files = startingFiles()
 	p.main.head = p.commit("Start the project", "orrery-founder", p.snapshot(p.main.files))
 
@@ -77,9 +92,6 @@ func Build() (*memory.Storage, error) {
 	p.work(3)
 
 	p.ref(plumbing.NewHashReference("refs/heads/release-1.1", release.head))
-	p.ref(plumbing.NewHashReference("refs/heads/main", p.main.head))
-	p.ref(plumbing.NewSymbolicReference(plumbing.HEAD, "refs/heads/main"))
-	return p.storage, p.err
 }
 
 func (p *project) nextNumber() int {

@@ -26,6 +26,7 @@ type Checkout struct {
 	engine   query.Engine
 	// lastVisit is read once, so that what is new stays so until the browser closes.
 	lastVisit func() (*model.Visit, error)
+	userEmail func() string
 }
 
 var _ repository.Repository = (*Checkout)(nil)
@@ -42,19 +43,21 @@ type Options struct {
 func Open(dir string, opts Options) (*Checkout, error) {
 	repo, err := gitsrc.Open(dir)
 	if err != nil {
-		return nil, err
+		return nil, suggestWorkspace(err)
 	}
 	return newCheckout(repo, opts), nil
 }
 
 // OpenDemo opens the invented history.
-func OpenDemo(opts Options) (*Checkout, error) {
-	storage, err := demo.Build()
+func OpenDemo(opts Options) (*Checkout, error) { return openInvented(demo.Orrery, opts) }
+
+func openInvented(project demo.Project, opts Options) (*Checkout, error) {
+	storage, err := project.Build()
 	if err != nil {
 		return nil, err
 	}
-	opts.Settings.URL = demo.URL
-	return newCheckout(gitsrc.FromStorage(demo.Name, storage), opts), nil
+	opts.Settings.URL = project.URL()
+	return newCheckout(gitsrc.FromStorage(project.Name+" (demo)", storage), opts), nil
 }
 
 func newCheckout(repo *gitsrc.Repo, opts Options) *Checkout {
@@ -63,10 +66,11 @@ func newCheckout(repo *gitsrc.Repo, opts Options) *Checkout {
 		c.cacheDir = cacheHome.path()
 	}
 	c.lastVisit = sync.OnceValues(c.readVisit)
+	c.userEmail = sync.OnceValue(repo.UserEmail)
 	return c
 }
 
-// Load implements repository.History.
+// Load implements repository.Merges.
 func (c *Checkout) Load(ctx context.Context, request repository.Load) (*model.Snapshot, error) {
 	// A mark that cannot be read is an error only for a search that needs it.
 	visit, _ := c.lastVisit()
@@ -82,13 +86,14 @@ func (c *Checkout) Load(ctx context.Context, request repository.Load) (*model.Sn
 	return h.WithView(view), nil
 }
 
-// Search implements repository.History.
+// Search implements repository.Merges.
 func (c *Checkout) Search(ctx context.Context, h *model.Snapshot, request query.Request) (query.Result, error) {
 	if _, err := c.lastVisit(); err != nil && request.Needs().Has(query.NeedsVisit) {
 		return query.Result{Snapshot: h}, err
 	}
+	request.UserEmail = c.userEmail
 	return c.engine.Search(ctx, h, c.contents(), request)
 }
 
-// PrepareSearch implements repository.History.
+// PrepareSearch implements repository.Merges.
 func (c *Checkout) PrepareSearch(h *model.Snapshot) { c.engine.Prepare(h) }

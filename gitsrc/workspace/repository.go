@@ -29,17 +29,17 @@ func (c *Checkout) contents() query.Contents { return change.In(c.repo) }
 // CacheSize is the size in bytes of the cached index, or 0 where a load would start from nothing.
 func (c *Checkout) CacheSize() int64 { return c.loader.CacheSize(c.cacheDirFor(c.syncedStore())) }
 
-// Check implements repository.History.
+// Check implements repository.Merges.
 func (c *Checkout) Check(span string) error {
 	return c.loader.Check(load.Options{Range: span, Rules: c.settings.Rules})
 }
 
-// Refs implements repository.History.
+// Refs implements repository.Merges.
 func (c *Checkout) Refs() ([]string, error) {
 	return c.loader.Refs(c.settings.Rules)
 }
 
-// Resolve implements repository.History.
+// Resolve implements repository.Merges.
 func (c *Checkout) Resolve(revision string) (model.Hash, error) {
 	return c.repo.Resolve(revision)
 }

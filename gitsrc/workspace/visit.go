@@ -72,7 +72,7 @@ func parseVisit(data []byte) (*model.Visit, error) {
 	return visit, nil
 }
 
-// MarkSeen implements repository.History.
+// MarkSeen implements repository.Merges.
 func (c *Checkout) MarkSeen(h *model.Snapshot) error {
 	_, unread := c.lastVisit()
 	if err := c.saveVisit(h.Visit(time.Now().Unix())); err != nil {

@@ -71,7 +71,7 @@ func (b *builder) nameAuthors(directory *people.Directory) {
 		d.setAuthor(author)
 		d.openedByBot = people.IsBot(author.Login) || people.IsBot(author.Name)
 		d.ByBot = d.openedByBot
-		d.CoAuthors = b.coAuthors(d, author, directory)
+		d.CoAuthors, d.Reviewers = b.coAuthors(d, author, directory), b.reviewers(d, directory)
 		if d.openedByBot && d.Has(model.CherryPickOf) {
 			// The source may be outside this history, but the copied commits still name their writer.
 			writer := directory.Identify(sightings[i].Writer)
@@ -175,7 +175,7 @@ func mentionsCoAuthor(message string) bool {
 	return strings.Contains(message, "@") && (strings.Contains(message, "uthored-") || strings.Contains(message, "UTHORED-"))
 }
 
-// creditable appends the messages that may name a row's co-authors, oldest commit first.
+// creditable appends the messages that may name a row's co-authors and reviewers, oldest commit first.
 func (b *builder) creditable(d *draft, messages []string) []string {
 	if !d.Shared {
 		messages = append(messages, b.commits[d.Commit].Message)

@@ -22,8 +22,8 @@ type Scan struct {
 	TitleKey uint64
 	// Facts is nil where there are none.
 	Facts *body.Facts
-	// Cites is true where the texts may name another change, and Credits a co-author.
-	Cites, Credits bool
+	// Cites is true where the texts may name another change, Credits a co-author, and Reviewed a reviewer.
+	Cites, Credits, Reviewed bool
 }
 
 // scanInputs are all that a Scan is made from.
@@ -121,7 +121,7 @@ func (in *scanInputs) scan(key uint64) Scan {
 	scan := Scan{Key: key, TitleKey: title.Key(in.title)}
 	if !in.carrier {
 		in.addClosedIssues(&facts)
-		scan.Cites, scan.Credits = true, in.mentionsCoAuthor()
+		scan.Cites, scan.Credits, scan.Reviewed = true, in.anyOwnMessage(mentionsCoAuthor), in.anyOwnMessage(dialect.MentionsReviewers)
 	}
 	if facts.Note != "" || facts.ActionRequired || facts.Fixes != nil || facts.Commands != nil {
 		scan.Facts = new(facts)
@@ -129,11 +129,11 @@ func (in *scanInputs) scan(key uint64) Scan {
 	return scan
 }
 
-func (in *scanInputs) mentionsCoAuthor() bool {
-	if !in.shared && mentionsCoAuthor(in.commit.message) {
+func (in *scanInputs) anyOwnMessage(test func(string) bool) bool {
+	if !in.shared && test(in.commit.message) {
 		return true
 	}
-	return slices.ContainsFunc(in.others, func(c scannedCommit) bool { return c.own && mentionsCoAuthor(c.message) })
+	return slices.ContainsFunc(in.others, func(c scannedCommit) bool { return c.own && test(c.message) })
 }
 
 // addClosedIssues adds the issues that a row's title and own commits close: a forge acts on those too.

@@ -80,8 +80,9 @@ type Settings struct {
 	Keys    []Binding
 	Queries []SavedQuery
 	// Pager is a shell command; "" means git's.
-	Pager  string
-	Forges []Forge
+	Pager      string
+	Forges     []Forge
+	Workspaces []Workspace
 }
 
 // Binding gives an action other keys. The browser knows which actions exist.
@@ -121,6 +122,7 @@ var settings = map[string]setting{
 	"packages":         {read: (*parser).packages},
 	"pager":            {personal: true, read: (*parser).pager},
 	"forges":           {personal: true, read: (*parser).forges},
+	"workspaces":       {personal: true, read: (*parser).workspaces},
 	"url":              {read: (*parser).url},
 	"theme":            {personal: true, read: (*parser).theme},
 	"mouse":            {personal: true, read: (*parser).mouse},

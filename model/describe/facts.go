@@ -40,6 +40,7 @@ func Facts(item model.Item) []Fact {
 	facts := []Fact{
 		{"author", m.Author, Byline},
 		{"with", strings.Join(m.CoAuthors, ", "), Context},
+		{"reviewed by", strings.Join(m.Reviewers, ", "), Context},
 		{"merged", m.MergedAt().Format("2006-01-02 15:04") + " into " + m.Into + " as " + m.Hash.Short(), SmallPrint},
 		{"branch", m.Branch, SmallPrint},
 		{"url", m.URL, SmallPrint},

@@ -25,6 +25,8 @@ type codeOwnersRule struct {
 	section int
 	globs   []string
 	teams   []claim
+	// people are the owners as written: @user, @org/team or an address.
+	people []string
 	// excludes leaves a file with no owner in the section, whatever comes later.
 	excludes bool
 }
@@ -87,7 +89,7 @@ func codeOwnersFields(line string) []string {
 
 func parseCodeOwnersRule(pattern string, people []string, gitLab bool) (rule codeOwnersRule, err error) {
 	glob, excludes := strings.CutPrefix(braces().ReplaceAllString(pattern, `\$1`), "!")
-	rule.excludes, rule.globs = excludes, gitignoreGlobs(glob)
+	rule.excludes, rule.globs, rule.people = excludes, gitignoreGlobs(glob), people
 	if gitLab {
 		rule.globs = gitLabGlobs(glob)
 	}
@@ -145,7 +147,8 @@ func gitLabGlobs(pattern string) []string {
 	return []string{glob}
 }
 
-func (c codeOwners) claims(file string) []claim {
+// rulesFor returns the rule of each section that gives a file owners, in the order of the file.
+func (c codeOwners) rulesFor(file string) []*codeOwnersRule {
 	matches := func(glob string) bool { return doublestar.MatchUnvalidated(glob, file) }
 	// winners holds a rule for each section.
 	var winners []*codeOwnersRule
@@ -160,11 +163,13 @@ func (c codeOwners) claims(file string) []claim {
 			winners = append(winners, rule)
 		}
 	}
-	var found []claim
-	for _, rule := range slices.Backward(winners) {
-		if !rule.excludes {
-			found = append(found, rule.teams...)
-		}
+	slices.Reverse(winners)
+	return slices.DeleteFunc(winners, func(rule *codeOwnersRule) bool { return rule.excludes })
+}
+
+func (c codeOwners) claims(file string) (found []claim) {
+	for _, rule := range c.rulesFor(file) {
+		found = append(found, rule.teams...)
 	}
 	return found[:min(len(found), maxClaims)]
 }

@@ -21,6 +21,8 @@ type ownersFile struct {
 	dir            string
 	rules          []ownersRule
 	noParentOwners bool
+	// people make no label.
+	people []peopleRule `digest:"-"`
 }
 
 type ownersRule struct {
@@ -29,6 +31,12 @@ type ownersRule struct {
 	labels []claim
 	// teams are the SIGs whose aliases approve or review.
 	teams []claim
+}
+
+// peopleRule names logins, or aliases for several.
+type peopleRule struct {
+	filter               *regexp.Regexp
+	approvers, reviewers []string
 }
 
 type ownersEntry struct {
@@ -40,14 +48,16 @@ type ownersEntry struct {
 var (
 	prowKey = text.Pattern(`(?i)\b(approvers|reviewers|labels|filters|options)["']?\s*:`)
 	// Gerrit and Chromium list people by email, one a line, among a few directives.
-	gerritLine = text.Pattern(`(?m)^[ \t]*(\*\s*(#|$)|per-file\s|file:|include\s|set\s+noparent|[^#\s][^#\n]*@)`)
-	comment    = text.Pattern(`#.*`)
+	gerritLine  = text.Pattern(`(?m)^[ \t]*(\*\s*(#|$)|per-file\s|file:|include\s|set\s+noparent|[^#\s][^#\n]*@)`)
+	gerritOwner = text.Pattern(`(?m)^[^\s@]+@\S+`)
+	comment     = text.Pattern(`#.*`)
 )
 
 func parseOwners(dir string, data []byte) (*ownersFile, error) {
 	if gerritLine().Match(data) && !prowKey().Match(comment().ReplaceAll(data, nil)) {
 		// Such a file names people only, who make no label.
-		return &ownersFile{}, nil
+		people := gerritOwner().FindAllString(string(comment().ReplaceAll(data, nil)), maxClaims)
+		return &ownersFile{people: []peopleRule{{approvers: people}}}, nil
 	}
 	var doc struct {
 		Entry   ownersEntry            `yaml:",inline"`
@@ -87,7 +97,7 @@ func parseOwners(dir string, data []byte) (*ownersFile, error) {
 	return file, nil
 }
 
-var ownersKeys = []string{"approvers", "reviewers", "labels", "filters", "options", "no_parent_owners"}
+var ownersKeys = []string{"aliases", "approvers", "reviewers", "labels", "filters", "options", "no_parent_owners"}
 
 // lowerKeys accepts "Labels:" for "labels:", as Prow does.
 func lowerKeys(n *yaml.Node) {
@@ -101,6 +111,7 @@ func lowerKeys(n *yaml.Node) {
 }
 
 func (f *ownersFile) add(filter *regexp.Regexp, entry ownersEntry, where string) {
+	f.people = append(f.people, peopleRule{filter, entry.Approvers, entry.Reviewers})
 	rule := ownersRule{filter: filter}
 	for _, name := range entry.Labels[:min(len(entry.Labels), maxClaims)] {
 		name = slug(name)

@@ -12,7 +12,7 @@ import (
 // Complete returns the ways to finish the last term of input, likeliest first.
 // Each replaces input from the offset start. Without a history it knows only
 // the language's own words.
-func Complete(h *model.Snapshot, input string) (start int, endings []string) {
+func Complete(h *model.History, input string) (start int, endings []string) {
 	var last token
 	if tokens := tokenize(input); len(tokens) > 0 && strings.HasSuffix(input, tokens[len(tokens)-1].raw) {
 		last = tokens[len(tokens)-1]
@@ -40,15 +40,24 @@ func Complete(h *model.Snapshot, input string) (start int, endings []string) {
 	return start, endings
 }
 
-// completions returns the values that may follow the key. The snapshot may be nil.
-func (q *qualifier) completions(h *model.Snapshot, typed string) []string {
+// completions returns the values that may follow the key. The history may be nil.
+func (q *qualifier) completions(h *model.History, typed string) (values []string) {
 	switch {
 	case q.properties != nil:
 		return q.properties.names()
 	case h == nil || q.values == nil:
 		return nil
 	}
-	return q.values(h, typed)
+	seen := map[string]bool{}
+	for _, snapshot := range h.Snapshots {
+		for _, value := range q.values(snapshot, typed) {
+			if !seen[value] {
+				seen[value] = true
+				values = append(values, value)
+			}
+		}
+	}
+	return values
 }
 
 // commonest completes a key with the values that the range's rows have for it.

@@ -13,10 +13,10 @@ import (
 
 // corpus is an index in the form that searches compare. Each part is made when first needed.
 type corpus struct {
-	index           *model.Index
-	documents       func() []document
-	labels, authors func() []knownName
-	paths           func() []string
+	index                      *model.Index
+	documents                  func() []document
+	labels, authors, reviewers func() []knownName
+	paths                      func() []string
 	// kinds go with the rows. Asking the merges would cost a cache miss for each.
 	kinds func() []rowKind
 	// latest is this index's documents once they are made, and until then an earlier one's.
@@ -57,6 +57,7 @@ func newCorpus(x *model.Index, old *corpus) *corpus {
 	}
 	c.documents, c.labels = sync.OnceValue(c.makeDocuments), sync.OnceValue(c.findLabels)
 	c.authors, c.paths = sync.OnceValue(c.findAuthors), sync.OnceValue(c.foldPaths)
+	c.reviewers = sync.OnceValue(c.findReviewers)
 	c.kinds = sync.OnceValue(c.findKinds)
 	return c
 }
@@ -130,6 +131,22 @@ func (c *corpus) findAuthors() []knownName {
 			d.names = append(d.names, knownName{m.Author, unquote(text.Fold(m.FullName))})
 		}
 		d.add(m.Author, unquote)
+	}
+	return d.names
+}
+
+// findReviewers gives a reviewer a second key for their full name.
+func (c *corpus) findReviewers() []knownName {
+	d := nameSet{seen: map[string]bool{}}
+	for row := range c.index.Merges {
+		for _, reviewer := range c.index.Merges[row].Reviewers {
+			d.add(reviewer, unquote)
+		}
+	}
+	for _, a := range c.index.Addresses {
+		if d.seen[a.Login] {
+			d.names = append(d.names, knownName{a.Login, unquote(text.Fold(a.Name))})
+		}
 	}
 	return d.names
 }

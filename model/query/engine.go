@@ -36,8 +36,15 @@ type narrowing struct {
 type Result struct {
 	Snapshot *model.Snapshot
 	Rows     []model.Row
+	// Scores go with the Rows of a ranked search.
+	Scores []int32
+	// Lacks are those of the Hints that are about something unknown here.
+	Lacks []Lack
 	Summary
 }
+
+// Lack is a term that names something which a repository does not have, with the hint that says so.
+type Lack struct{ Term, Hint string }
 
 // Items returns the matches.
 func (r Result) Items() []model.Item { return r.Snapshot.Items(r.Rows) }
@@ -62,13 +69,14 @@ type search struct {
 	*model.Snapshot
 	corpus    *corpus
 	documents []document
+	request   Request
 	hints     []string
+	lacks     []Lack
 	// err is why the query has no answer. answerLater is true where it has none until the history has been read.
 	err         error
 	answerLater bool
 	// afterwards look at the matches, to add hints.
-	afterwards  []func(matches []model.Row)
-	showsHidden bool
+	afterwards []func(matches []model.Row)
 	// rows are those that could match.
 	rows  []model.Row
 	sides []*side
@@ -138,6 +146,8 @@ type Request struct {
 	ByDate bool
 	// ShowHidden lists the hidden rows too, as is:any does.
 	ShowHidden bool
+	// UserEmail returns git's user.email, for author:me. It may be nil.
+	UserEmail func() string
 	// Progress, if set, receives the matches so far while files are being read.
 	Progress func(Result)
 }
@@ -147,7 +157,7 @@ type Request struct {
 func (e *Engine) Search(ctx context.Context, h *model.Snapshot, contents Contents, request Request) (Result, error) {
 	q, readsFiles := request.Query, request.Needs().Has(NeedsFiles)
 	c, last := e.state(h)
-	s := &search{Snapshot: h, corpus: c, rows: h.Rows, showsHidden: request.ShowHidden}
+	s := &search{Snapshot: h, corpus: c, rows: h.Rows, request: request}
 	alternatives := q.alternatives()
 	if len(alternatives) == 1 && last != nil && last.corpus == c && extends(q.words(), last.words) && slices.Equal(last.of, h.Rows) {
 		s.rows = last.candidates
@@ -163,7 +173,7 @@ func (e *Engine) Search(ctx context.Context, h *model.Snapshot, contents Content
 	if s.err != nil || s.answerLater {
 		s.rows = nil
 		result := s.collect(false)
-		result.Hints = s.hints
+		result.Hints, result.Lacks = s.hints, s.lacks
 		return result, s.err
 	}
 	if len(alternatives) == 1 {
@@ -196,7 +206,7 @@ func (e *Engine) Search(ctx context.Context, h *model.Snapshot, contents Content
 	} else if readsFiles && result.Hidden > 0 {
 		s.hints = append(s.hints, "add is:any for "+text.Count(result.Hidden, "matching direct commit"))
 	}
-	result.Hints = s.hints
+	result.Hints, result.Lacks = s.hints, s.lacks
 	return result, cmp.Or(ctx.Err(), err)
 }
 
@@ -271,6 +281,10 @@ func (s *search) collect(ranked bool) Result {
 	}
 	if ranked {
 		slices.Sort(hits)
+		result.Scores = make([]int32, len(hits))
+		for i, hit := range hits {
+			result.Scores[i] = -int32(hit >> 32)
+		}
 	}
 	result.Rows = make([]model.Row, len(hits))
 	for i, hit := range hits {
@@ -291,7 +305,7 @@ func extends(words, before []word) bool {
 
 func (s *search) bind(q Query) *side {
 	s.scope = q.Scope(s.Snapshot)
-	side := &side{showsDirect: s.showsHidden || q.ShowsDirect()}
+	side := &side{showsDirect: s.request.ShowHidden || q.ShowsDirect()}
 	for _, t := range q.terms {
 		var test predicate
 		switch {

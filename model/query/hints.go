@@ -21,10 +21,15 @@ func (s *search) suggest(key, value string, known []string) {
 		hint += fmt.Sprintf("; this history has no %ss", strings.Replace(key, "sig", "SIG", 1))
 	case key == packageKey:
 		hint += "; `mergelog list --count-by package` lists them all"
-	case key != "author" && key != "release":
+	case key != "author" && key != "reviewer" && key != "release":
 		hint += "; `mergelog labels` lists them all"
 	}
-	s.hints = append(s.hints, hint)
+	s.lack(key+":"+value, hint)
+}
+
+// lack gives the hint for a term that names something which this repository does not have, and another may.
+func (s *search) lack(term, hint string) {
+	s.hints, s.lacks = append(s.hints, hint), append(s.lacks, Lack{term, hint})
 }
 
 // nearest returns "" if nothing is near.
@@ -63,15 +68,15 @@ func (s *search) suggestPath(key, pattern string) {
 	} else if best := nearest(name, slices.Sorted(maps.Keys(siblings))); best != "" && !strings.ContainsAny(name, "*?[{") {
 		hint += "; did you mean " + key + ":" + quote(dir+best) + "?"
 	}
-	s.hints = append(s.hints, hint)
+	s.lack(key+":"+pattern, hint)
 }
 
 // explainElsewhere says where a merge is that a word names, if it is not in view.
 func (s *search) explainElsewhere(named []model.Row) {
 	if len(named) > 0 && !slices.ContainsFunc(named, s.Contains) && !s.Partial {
-		m := &s.Merges[named[0]]
+		m, ref := &s.Merges[named[0]], s.Item(named[0]).Ref()
 		s.hints = append(s.hints, fmt.Sprintf("%s is outside %s: it was merged into %s on %s; `mergelog show %s` shows it",
-			m.Ref(), s.Range, m.Into, m.Date(), strings.TrimPrefix(m.Ref(), "#")))
+			ref, s.Range, m.Into, m.Date(), strings.TrimPrefix(ref, "#")))
 	}
 }
 

@@ -27,6 +27,7 @@ var isProperties = properties{
 	"cherry-pick": {bind: linked(model.CherryPickOf)},
 	"backported":  {bind: linked(model.CherryPickedAs)},
 	"direct":      {bind: where((*model.Merge).IsDirect)},
+	"bot":         {bind: where(func(m *model.Merge) bool { return m.ByBot })},
 	"new":         {bind: isNew, needs: NeedsVisit},
 	"unreleased":  {bind: isUnreleased},
 	"any":         {bind: where(func(*model.Merge) bool { return true })},

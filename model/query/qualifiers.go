@@ -61,7 +61,15 @@ var qualifiers = []qualifier{
 	{key: "label", accepts: "a label, such as label:team/docs", parse: labelFilter(""), values: commonest("label")},
 	{
 		key: "author", accepts: "a login, or a name in quotes", parse: authorFilter, values: commonest("author"),
-		examples: []Example{{"author:liggitt", "the pull request's author"}},
+		examples: []Example{{"author:liggitt", "the pull request's author; author:me is you"}},
+	},
+	{
+		key: "reviewer", parse: reviewerFilter, values: commonest("reviewer"),
+		examples: []Example{{"reviewer:liggitt", "reviewed or approved by that person"}},
+	},
+	{
+		key: repoKey, parse: repoFilter, values: commonest(repoKey),
+		examples: []Example{{"repo:etcd", "belongs to that repository of the workspace"}},
 	},
 	{
 		key: "path", accepts: "a directory, file or glob, such as path:docs or path:*.proto",
@@ -106,7 +114,7 @@ var qualifiers = []qualifier{
 		examples: []Example{
 			{"is:new", "merged since the browser was last closed"},
 			{"is:unreleased", "in no release yet"},
-			{"is:batch", "also solo, revert, reverted, relanded, cherry-pick, backported, direct, any"},
+			{"is:batch", "also solo, bot, revert, reverted, relanded, cherry-pick, backported, direct, any"},
 		},
 	},
 	{

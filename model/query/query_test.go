@@ -194,7 +194,7 @@ func TestComplete(t *testing.T) {
 	for input, want := range map[string]string{
 		"lease au": "lease author:", "-sig:node,st": "-sig:node,storage", "is:ch": "is:cherry-pick", "path:pkg/k": "path:pkg/kubelet/", "author:@la": "author:Lark",
 	} {
-		if start, endings := Complete(history(), input); len(endings) != 1 || input[:start]+endings[0] != want {
+		if start, endings := Complete(model.HistoryOf(history()), input); len(endings) != 1 || input[:start]+endings[0] != want {
 			t.Errorf("%s: got %q from %d, want %s", input, endings, start, want)
 		}
 	}
@@ -231,7 +231,7 @@ func FuzzQuery(f *testing.F) {
 	}
 	h := history()
 	f.Fuzz(func(t *testing.T, input string) {
-		if start, _ := Complete(h, input); start > len(input) {
+		if start, _ := Complete(model.HistoryOf(h), input); start > len(input) {
 			t.Errorf("completion starts at %d", start)
 		}
 		q, err := Parse(input, now)

@@ -98,7 +98,7 @@ func inSeries(tag, value string) bool {
 
 func (s *search) suggestRelease(value string) {
 	if value == latest {
-		s.hints = append(s.hints, "release:latest matches nothing, since there is no final release yet")
+		s.lack("release:"+latest, "release:latest matches nothing, since there is no final release yet")
 		return
 	}
 	var known []string

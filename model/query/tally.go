@@ -29,30 +29,31 @@ func Count(items []model.Item, names func(item model.Item, add func(string))) []
 	return tallies
 }
 
-// Tallies counts the values that items have for a qualifier: "author", "package", "label", or a family of labels such as "sig".
+// Tallies counts the values that items have for a qualifier such as "author", or for a family of labels such as "sig".
 func Tallies(items []model.Item, key string) []Tally {
-	if key == "author" {
-		return Count(items, func(item model.Item, add func(string)) {
+	return Count(items, func(item model.Item, add func(string)) {
+		switch key {
+		case "author":
 			if author := item.Merge().Author; author != "" {
 				add(author)
 			}
-		})
-	}
-	if key == packageKey {
-		return Count(items, func(item model.Item, add func(string)) {
+		case "reviewer":
+			for _, reviewer := range item.Merge().Reviewers {
+				add(reviewer)
+			}
+		case repoKey:
+			add(item.Snapshot.Repo)
+		case packageKey:
 			for _, changed := range item.Snapshot.PackagesOf(item.Row) {
 				add(item.Snapshot.Packages[changed.Package].Name)
 			}
-		})
-	}
-	prefix := key + "/"
-	if key == "label" {
-		prefix = ""
-	}
-	return Count(items, func(item model.Item, add func(string)) {
-		for _, label := range item.Labels() {
-			if value, ok := strings.CutPrefix(label.Name, prefix); ok {
-				add(value)
+		default:
+			for _, label := range item.Labels() {
+				if key == "label" {
+					add(label.Name)
+				} else if label.Family() == key && label.Name != key {
+					add(label.Value())
+				}
 			}
 		}
 	})

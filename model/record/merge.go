@@ -39,6 +39,8 @@ type Merge struct {
 	SameChange       []Link    `json:"same_change,omitempty"`
 	MaybeSameChange  []Link    `json:"maybe_same_change,omitempty"`
 	CoAuthors        []string  `json:"co_authors,omitempty"`
+	Reviewers        []string  `json:"reviewers,omitempty"`
+	Repository       string    `json:"repository,omitempty"`
 	Milestone        string    `json:"milestone,omitempty"`
 	Files            []File    `json:"files,omitempty"`
 	Commits          []Commit  `json:"commits,omitempty"`
@@ -54,8 +56,9 @@ type BatchRef struct {
 // Batch is a batch with those of its pull requests that merged.
 type Batch struct {
 	*BatchRef
-	Members  []int  `json:"members"`
-	MergedAt string `json:"merged_at"`
+	Members    []int  `json:"members"`
+	MergedAt   string `json:"merged_at"`
+	Repository string `json:"repository,omitempty"`
 }
 
 // Package is one that a merge changed.
@@ -106,6 +109,8 @@ func NewMerge(item model.Item) Merge {
 		MergedVia:        links(item, model.MergedVia),
 		BroughtIn:        links(item, model.BroughtIn),
 		CoAuthors:        m.CoAuthors,
+		Reviewers:        m.Reviewers,
+		Repository:       repositoryOf(item),
 		Milestone:        m.Milestone,
 	}
 	shipping := release.ShippingOf(item.Snapshot)
@@ -126,7 +131,15 @@ func NewMerge(item model.Item) Merge {
 // NewBatch returns the record of an item's batch.
 func NewBatch(item model.Item) Batch {
 	b := item.Batch()
-	return Batch{newBatchRef(item), item.Snapshot.MemberNumbers(b), mergedAt(item.At(b.Members[0]).Merge())}
+	return Batch{newBatchRef(item), item.Snapshot.MemberNumbers(b), mergedAt(item.At(b.Members[0]).Merge()), repositoryOf(item)}
+}
+
+// repositoryOf is empty outside a workspace.
+func repositoryOf(item model.Item) string {
+	if !item.Snapshot.InWorkspace {
+		return ""
+	}
+	return item.Snapshot.Repo
 }
 
 func mergedAt(m *model.Merge) string { return m.MergedAt().Format(time.RFC3339) }

@@ -7,20 +7,21 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/dependency"
+	"mergelog/model/label"
 	"mergelog/model/query"
 )
 
 // Repository is an open checkout. Its methods may be called concurrently. Most
 // of them read from disk, so the browser calls them only from jobs.
 type Repository interface {
-	History
+	Merges
 	Files
 	Programs
 	Forge
 }
 
-// History loads and searches a repository's merges.
-type History interface {
+// Merges loads and searches a repository's merges.
+type Merges interface {
 	// Load reads the repository as it is now, and returns the complete snapshot.
 	Load(ctx context.Context, request Load) (*model.Snapshot, error)
 	// Check returns the error, if any, with which loading a range would fail at its start.
@@ -33,6 +34,10 @@ type History interface {
 	Refs() ([]string, error)
 	// Resolve returns the commit that a revision names.
 	Resolve(revision string) (model.Hash, error)
+	// Owners returns those whom the OWNERS and CODEOWNERS files at a snapshot's tip name for some files.
+	Owners(h *model.Snapshot, files []string) ([]label.Owner, error)
+	// Provides returns the names by which others depend on the repository: those in the manifests at the root of a snapshot's tip.
+	Provides(h *model.Snapshot) ([]string, error)
 	// MarkSeen sets the mark for is:new. The error is a warning to pass on.
 	MarkSeen(h *model.Snapshot) error
 }

@@ -61,6 +61,7 @@ func (c *codec) scan(r *build.Scan) {
 	number(c, &r.TitleKey)
 	c.flag(&r.Cites)
 	c.flag(&r.Credits)
+	c.flag(&r.Reviewed)
 	hasFacts := r.Facts != nil
 	c.flag(&hasFacts)
 	if !hasFacts {

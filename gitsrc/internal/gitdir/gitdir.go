@@ -66,7 +66,7 @@ func findFrom(start string) (Layout, error) {
 			return layout, nil
 		}
 		if parent := filepath.Dir(at); parent == at || slices.Contains(ceilings, parent) {
-			return Layout{}, fmt.Errorf("%s is not in a git repository; run mergelog in a checkout, name one with -C DIR, or try --demo", start)
+			return Layout{}, &NoRepositoryError{start}
 		}
 	}
 }
@@ -169,4 +169,11 @@ func firstLine(path string) string {
 	data, _ := os.ReadFile(path)
 	line, _, _ := strings.Cut(string(data), "\n")
 	return strings.TrimSpace(line)
+}
+
+// NoRepositoryError is for a directory that is in no repository.
+type NoRepositoryError struct{ Dir string }
+
+func (e *NoRepositoryError) Error() string {
+	return e.Dir + " is not in a git repository; run mergelog in a checkout, name one with -C DIR, or try --demo"
 }

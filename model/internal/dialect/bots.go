@@ -23,7 +23,7 @@ func homu(m message) []PR {
 	}
 	pr := PR{
 		Number: number(found[2]), Login: found[3] + found[5], Branch: found[4] + found[6],
-		Forge: GitHub, RollupMember: strings.EqualFold(found[1], "rollup"), Body: m.body,
+		Forge: GitHub, RollupMember: strings.EqualFold(found[1], "rollup"), Body: m.body, Approvers: approvers(m.subject),
 	}
 	if found[5] == "" {
 		pr.Title, pr.Body = joinSplitTitle(Split(m.body))
@@ -73,7 +73,7 @@ func borsNG(m message) []PR {
 			open.Body = trimBlankLines(body[start:at[0]])
 		}
 		open, start = &prs[i], at[1]
-		open.Title = body[at[4]:at[5]]
+		open.Title, open.Approvers = body[at[4]:at[5]], approvers(body[at[0]:at[1]])
 		if at[6] >= 0 {
 			open.Login, open.Opened = body[at[6]:at[7]], true
 		}

@@ -32,6 +32,8 @@ type PR struct {
 	Login, Branch string
 	// Opened is true where Login opened the pull request, rather than owning its branch.
 	Opened bool
+	// Approvers are the logins that a merge bot names as having approved it.
+	Approvers []string
 	// Kind is "bug", "feature" or "security" where the form of the message says so, and Mark is the words that do.
 	Kind, Mark string
 

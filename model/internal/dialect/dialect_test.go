@@ -2,6 +2,7 @@ package dialect
 
 import (
 	"reflect"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -34,19 +35,19 @@ var messages = []struct {
 	{"squash of a squash", "Renew leases (#3) (#12)\n\n    indented", 1,
 		[]PR{{Number: 12, Title: "Renew leases (#3)", Body: "    indented", Forge: GitHubOrGitea}}},
 	{"homu", "Auto merge of #12 - wren:lease, r=kite,lark\n\nRenew leases\n\nThey ran out.", 2,
-		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases", Body: "They ran out.", Forge: GitHub}}},
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases", Body: "They ran out.", Approvers: []string{"kite", "lark"}, Forge: GitHub}}},
 	{"old homu", "auto merge of #12 : wren/orrery/lease, r=kite\n\nThey ran out.", 2,
-		[]PR{{Number: 12, Login: "wren", Branch: "lease", Body: "They ran out.", Forge: GitHub}}},
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Body: "They ran out.", Approvers: []string{"kite"}, Forge: GitHub}}},
 	{"homu rollup", "Auto merge of #20 - kite:rollup, r=kite\n\nRollup of 2 pull requests\n\nSuccessful merges:\n - #12 (A)\n - #13 (B)\nFailed merges:\n - #14 (C)", 2,
-		[]PR{{Number: 20, Login: "kite", Branch: "rollup", Title: "Rollup of 2 pull requests", Forge: GitHub, Rollup: true, Batch: []int{12, 13},
+		[]PR{{Number: 20, Login: "kite", Branch: "rollup", Title: "Rollup of 2 pull requests", Approvers: []string{"kite"}, Forge: GitHub, Rollup: true, Batch: []int{12, 13},
 			Body: "Successful merges:\n - #12 (A)\n - #13 (B)\nFailed merges:\n - #14 (C)"}}},
 	{"rollup member", "Rollup merge of #12 - wren:lease, r=kite\n\nRenew leases", 2,
-		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases", Forge: GitHub, RollupMember: true}}},
+		[]PR{{Number: 12, Login: "wren", Branch: "lease", Title: "Renew leases", Approvers: []string{"kite"}, Forge: GitHub, RollupMember: true}}},
 	{"Azure DevOps without a message", "Merge pull request 41 from users/wren/dome into main", 2, []PR{{Number: 41, Branch: "users/wren/dome", Forge: Azure}}},
 	{"Gitea squash beside another tracker", "Park the dome (!7)", 1, []PR{{Number: 7, Title: "Park the dome", Forge: Gitea}}},
 	{"bors-ng batch", "Merge #12 #13\n\n12: Renew leases r=kite a=wren\n\n13 leases ran out.\n\n13: Park the dome\n\nIt rained.\n\nCo-authored-by: Wren <w@example.com>", 3,
 		[]PR{
-			{Number: 12, Login: "wren", Opened: true, Title: "Renew leases", Body: "13 leases ran out.", Batch: []int{12, 13}, Forge: GitHub},
+			{Number: 12, Login: "wren", Opened: true, Title: "Renew leases", Body: "13 leases ran out.", Batch: []int{12, 13}, Approvers: []string{"kite"}, Forge: GitHub},
 			{Number: 13, Title: "Park the dome", Body: "It rained.", Batch: []int{12, 13}, Forge: GitHub},
 		}},
 	{"GitLab", "Merge branch 'lease' into 'main'\n\nRenew leases\n\nThey ran out.\n\nSee merge request sky/orrery!12", 2,
@@ -148,6 +149,17 @@ func FuzzTrailers(f *testing.F) {
 		}
 		if name, rest := Origin(message); !strings.HasPrefix(message, rest) || name == "" && rest != message {
 			t.Errorf("got %q and %q", name, rest)
+		}
+	})
+}
+
+func FuzzReviewers(f *testing.F) {
+	f.Add("Mend it\n\nReviewed-by: Kite Heron <kite@example.com>, @lark\nApproved by: https://github.com/wren\n")
+	f.Add("Mend it\n\nACKs for top commit:\n  kite:\n    ACK\n")
+	f.Fuzz(func(t *testing.T, message string) {
+		found := Reviewers(message)
+		if len(found) > maxReviewers || slices.Contains(found, Reviewer{}) {
+			t.Errorf("got %+v", found)
 		}
 	})
 }

@@ -32,13 +32,13 @@ type inquiry struct {
 
 // ask puts the question, once, when the whole history is there.
 func (q *inquiry) ask(env screen.Env, question func(context.Context, repository.Files, *model.Snapshot) (tea.Msg, error)) screen.Request {
-	h := env.Results.Snapshot
+	h := env.Snapshot()
 	if q.history != nil || h == nil || h.Partial {
 		return nil
 	}
 	q.history, q.selected = h, model.NoRow
 	return screen.Start(func(ctx context.Context, send func(tea.Msg)) {
-		if answer, err := question(ctx, env.Repository, h); err != nil {
+		if answer, err := question(ctx, env.Repository(), h); err != nil {
 			send(err)
 		} else {
 			send(answer)

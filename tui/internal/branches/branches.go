@@ -28,9 +28,10 @@ type Model struct {
 }
 
 type table struct {
-	// Results is nil until the first table has been made.
-	*screen.Results
-	columns []column
+	// snapshot is nil until the first table has been made. items are its results.
+	snapshot *model.Snapshot
+	items    []model.Item
+	columns  []column
 	// closed is true where no branch is live, so that the columns are the newest of the rest.
 	closed bool
 }
@@ -41,13 +42,14 @@ type column struct {
 	present int
 }
 
-func newTable(ctx context.Context, r *screen.Results) table {
+func newTable(ctx context.Context, r *screen.Results, h *model.Snapshot) table {
 	const closedShown = 3
-	t := table{Results: r}
-	if r.Snapshot == nil || r.Snapshot.Partial {
+	t := table{snapshot: h}
+	if h == nil || h.Partial {
 		return t
 	}
-	shipping := release.ShippingOf(r.Snapshot)
+	t.items = slices.DeleteFunc(slices.Clone(r.Items), func(item model.Item) bool { return item.Snapshot != h })
+	shipping := release.ShippingOf(h)
 	all := shipping.Branches()
 	shown := slices.DeleteFunc(slices.Clone(all), func(b release.Branch) bool { return !b.Live })
 	t.closed = len(shown) == 0
@@ -56,16 +58,16 @@ func newTable(ctx context.Context, r *screen.Results) table {
 	}
 	for _, b := range shown {
 		c := column{Branch: b}
-		for _, item := range r.Items {
+		for _, item := range t.items {
 			if ctx.Err() == nil && shipping.PresenceIn(b.Held(), item.Row).Standing == release.Present {
 				c.present++
 			}
 		}
 		t.columns = append(t.columns, c)
 	}
-	if len(r.Items) > 0 && len(shown) > 0 {
+	if len(t.items) > 0 && len(shown) > 0 {
 		// The first call reads every release, which View must not wait for.
-		shipping.ReleaseOn(shown[0], r.Items[0].Row)
+		shipping.ReleaseOn(shown[0], t.items[0].Row)
 	}
 	return t
 }
@@ -77,11 +79,11 @@ func (*Model) Pane() screen.Pane { return screen.Whole }
 func (m *Model) Sync(env screen.Env) screen.Request {
 	if m.asked != env.Results {
 		m.asked = env.Results
-		return screen.Start(func(ctx context.Context, send func(tea.Msg)) { send(newTable(ctx, env.Results)) })
+		return screen.Start(func(ctx context.Context, send func(tea.Msg)) { send(newTable(ctx, env.Results, env.Snapshot())) })
 	}
-	if m.Results != nil && env.Width > 0 {
+	if m.snapshot != nil && env.Width > 0 {
 		height := rowsIn(env.Height)
-		m.top = screen.Clamp(screen.Clamp(m.top, m.cursor-height+1, m.cursor), 0, len(m.Items)-height)
+		m.top = screen.Clamp(screen.Clamp(m.top, m.cursor-height+1, m.cursor), 0, len(m.items)-height)
 		m.first = screen.Clamp(m.first, 0, len(m.columns)-m.layout(env.Width).columns)
 	}
 	return nil
@@ -91,7 +93,7 @@ func (m *Model) Sync(env screen.Env) screen.Request {
 func (m *Model) Update(env screen.Env, msg tea.Msg) screen.Request {
 	switch msg := msg.(type) {
 	case table:
-		m.table, m.cursor = msg, max(0, slices.Index(msg.Items, env.Selected))
+		m.table, m.cursor = msg, max(0, slices.Index(msg.items, env.Selected))
 	case screen.Wheel:
 		return m.move(int(msg))
 	case screen.Click:
@@ -104,10 +106,10 @@ func (m *Model) Update(env screen.Env, msg tea.Msg) screen.Request {
 
 // selected is the merge under the cursor, or the zero Item.
 func (m *Model) selected() model.Item {
-	if len(m.columns) == 0 || len(m.Items) == 0 {
+	if len(m.columns) == 0 || len(m.items) == 0 {
 		return model.Item{}
 	}
-	return m.Items[m.cursor]
+	return m.items[m.cursor]
 }
 
 // move takes the list's selection along, since the keys that open and copy act on that.
@@ -115,7 +117,7 @@ func (m *Model) move(lines int) screen.Request {
 	if m.selected().IsZero() {
 		return nil
 	}
-	m.cursor = screen.Clamp(m.cursor+lines, 0, len(m.Items)-1)
+	m.cursor = screen.Clamp(m.cursor+lines, 0, len(m.items)-1)
 	return screen.Select{Item: m.selected()}
 }
 

@@ -41,12 +41,12 @@ func (t *table) layout(width int) layout {
 func (m *Model) View(env screen.Env) []string {
 	t := env.Theme
 	switch {
-	case m.Results == nil || m.Snapshot == nil || m.Snapshot.Partial:
+	case m.snapshot == nil || m.snapshot.Partial:
 		return t.Subtle.Paragraph("Reading the history…", env.Width)
 	case len(m.columns) == 0:
 		return theme.Paint("").Paragraph("This clone has no release branches. `git fetch` gets those of the remote, unless the clone is of a single branch; "+
 			"release_branches in .mergelog.yaml names any that are called something else.", env.Width)
-	case len(m.Items) == 0:
+	case len(m.items) == 0:
 		return t.Subtle.Paragraph("No merge matches.", env.Width)
 	}
 	l := m.layout(env.Width)
@@ -58,6 +58,9 @@ func (m *Model) View(env screen.Env) []string {
 		about = fmt.Sprintf("branches %d–%d of %d", first+1, first+l.columns, len(m.columns))
 	}
 	heading := map[bool]string{false: "Live release branches", true: "Newest branches; none is live"}[m.closed]
+	if m.snapshot.InWorkspace {
+		heading = text.Line(m.snapshot.Repo) + ": " + heading
+	}
 	names, counts := " "+cells.Fit(t.Accent.On(heading), titles)+" ", " "+cells.Fit(t.Subtle.On(about), titles)+" "
 	for _, c := range columns {
 		names += cells.Fit(t.Bold.On(cells.Cut(text.Line(c.Name), l.width-1)), l.width)
@@ -65,7 +68,7 @@ func (m *Model) View(env screen.Env) []string {
 	}
 	lines := []string{names, counts}
 
-	items, refs := m.Items[min(m.top, len(m.Items)):min(len(m.Items), m.top+rowsIn(env.Height))], 0
+	items, refs := m.items[min(m.top, len(m.items)):min(len(m.items), m.top+rowsIn(env.Height))], 0
 	for _, item := range items {
 		refs = max(refs, len(item.Merge().Ref()))
 	}

@@ -34,7 +34,7 @@ type Model struct {
 type chart struct {
 	unit string
 	bars []bar
-	// leaders holds the top SIGs, areas and authors.
+	// leaders holds the top repositories, SIGs, areas and authors.
 	leaders []leaders
 }
 
@@ -108,8 +108,8 @@ func newChart(r *screen.Results) (c chart) {
 			break
 		}
 	}
-	for _, key := range []string{"sig", "area", "author"} {
-		if tallies := query.Tallies(r.Items, key); len(tallies) > 0 {
+	for _, key := range []string{"repo", "sig", "area", "author"} {
+		if tallies := query.Tallies(r.Items, key); len(tallies) > 0 && (key != "repo" || r.History.Workspace) {
 			c.leaders = append(c.leaders, leaders{"Top " + strings.Replace(key, "sig", "SIG", 1) + "s", tallies})
 		}
 	}

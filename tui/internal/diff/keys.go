@@ -125,12 +125,12 @@ var errNoContent = errors.New("this source does not give whole files")
 
 func (d *Model) edit(env screen.Env) screen.Request {
 	_, place, version := d.target()
-	return tools.Edit(env, place, func() (string, error) { return env.Repository.Content(version) })
+	return tools.Edit(env, place, func() (string, error) { return env.Repository().Content(version) })
 }
 
 // page compares the files only as fast as the pager reads them.
 func (d *Model) page(env screen.Env) screen.Request {
-	source, x, m, all := env.Repository, d.history.Index, d.merge, d.files
+	source, x, m, all := env.Repository(), d.history.Index, d.merge, d.files
 	return tools.Page(env, func(w io.Writer) error {
 		for files := range slices.Chunk(all, 32) {
 			batch := diffFiles(context.Background(), source, x, m, files)

@@ -45,7 +45,7 @@ func (d *Model) work(env screen.Env) screen.Request {
 }
 
 func (d *Model) nextJob(env screen.Env) (task, screen.Start) {
-	source, x, m := env.Repository, d.history.Index, d.merge
+	source, x, m := env.Repository(), d.history.Index, d.merge
 	switch {
 	case d.history.Partial && !x.HasBase(m):
 		return task{}, nil

@@ -34,8 +34,8 @@ func (h *Model) Sync(env screen.Env) screen.Request {
 	}
 	t := env.Theme
 	h.lines = nil
-	if env.Snapshot != nil && len(env.Snapshot.Notices) > 0 {
-		for _, notice := range env.Snapshot.Notices {
+	if env.History != nil && len(env.History.Notices) > 0 {
+		for _, notice := range env.History.Notices {
 			h.lines = append(h.lines, cells.Hang(" ! ", t.Warning.On(text.Line(notice)), env.Width-1)...)
 		}
 		h.lines = append(h.lines, "")

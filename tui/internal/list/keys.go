@@ -15,17 +15,20 @@ var (
 
 // Keys move, and open and close batches.
 func (l *Model) Keys(env screen.Env) []screen.Key {
-	batches, read := "", ""
+	batches, read, back := "", "", ""
+	if env.OnDetour && env.Input == "" {
+		back = "back"
+	}
 	if env.Focused {
 		read = "read"
-		if l.Snapshot == nil || l.Snapshot.Partial || len(l.Snapshot.Batches) > 0 {
+		if l.mayHaveBatches() {
 			batches = "batches"
 		}
 	}
 	return append(screen.Moves(env.Height, "", l.Move), []screen.Key{
-		{Action: screen.Back, Eager: true, Do: func() screen.Request {
+		{Action: screen.Back, Hint: back, Rank: screen.Exit, Eager: true, Do: func() screen.Request {
 			if env.Input == "" {
-				return nil
+				return screen.Return{}
 			}
 			return screen.SetQuery("")
 		}},
@@ -36,10 +39,14 @@ func (l *Model) Keys(env screen.Env) []screen.Key {
 	}...)
 }
 
+func (l *Model) mayHaveBatches() bool {
+	return l.History == nil || l.History.Partial || l.History.Any(func(h *model.Snapshot) bool { return len(h.Batches) > 0 })
+}
+
 func (l *Model) toggleGroups() screen.Request {
 	l.grouped = !l.grouped
 	l.regroup()
-	if l.grouped && l.Snapshot != nil && !l.Snapshot.Partial && len(l.Snapshot.Batches) == 0 {
+	if l.grouped && !l.mayHaveBatches() {
 		return screen.Say("This history records no batches")
 	}
 	return screen.Home{}

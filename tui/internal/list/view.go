@@ -20,7 +20,7 @@ type columns struct{ ref, labels, author, date int }
 
 func (l *Model) columns(width, height int) (c columns) {
 	for _, it := range l.entries[l.top:min(len(l.entries), l.top+height)] {
-		c.ref = max(c.ref, len(it.item.Merge().Ref()))
+		c.ref = max(c.ref, cells.Width(it.item.Ref()))
 	}
 	switch {
 	case width >= 125:
@@ -100,7 +100,7 @@ func (l *Model) mergeLine(t *theme.Theme, it entry, c columns, width int) string
 	if it.kind == unmatchedEntry {
 		plain, number = t.Subtle, t.Subtle
 	}
-	left := number.On(cells.Fit(m.Ref(), c.ref)) + " " + marks(t, m)
+	left := number.On(cells.Fit(text.Line(it.item.Ref()), c.ref)) + " " + marks(t, m)
 	var right string
 	if c.author > 0 {
 		right += " " + t.Subtle.On(cells.Fit(text.Line(m.Author), c.author))
@@ -186,7 +186,7 @@ func (l *Model) batchLine(t *theme.Theme, it entry) string {
 func (l *Model) tagLine(t *theme.Theme, it entry, width int) string {
 	line := ""
 	if it.visit {
-		line = t.Rule.On("──") + t.Accent.On(" ↑ new since "+time.Unix(l.Snapshot.LastVisit.Closed, 0).Format("2006-01-02 15:04")+" ")
+		line = t.Rule.On("──") + t.Accent.On(" ↑ new since "+time.Unix(l.lastVisit(), 0).Format("2006-01-02 15:04")+" ")
 	}
 	if it.count > 0 {
 		name := " " + text.Line(l.Tags[it.tag].Name) + " "
@@ -198,27 +198,37 @@ func (l *Model) tagLine(t *theme.Theme, it entry, width int) string {
 	return line + t.Rule.On(strings.Repeat("─", max(0, width-cells.Width(line))))
 }
 
+// lastVisit is when the browser was last closed in any of the repositories.
+func (l *Model) lastVisit() (closed int64) {
+	for _, h := range l.History.Snapshots {
+		if h.LastVisit != nil {
+			closed = max(closed, h.LastVisit.Closed)
+		}
+	}
+	return closed
+}
+
 // whyEmpty says why there are no rows, and what to do.
 func (l *Model) whyEmpty(env screen.Env) string {
 	r, key := l.Results, env.Keymap.First
 	switch {
-	case r.Snapshot == nil:
+	case r.History == nil:
 		return "Reading the history…"
-	case r.Snapshot.Partial:
+	case r.History.Partial:
 		return "No match so far; still reading the history…"
 	case r.ToSearch > 0:
 		return "No match so far; still searching the files…"
-	case len(r.Snapshot.Graph.Commits) == 0:
+	case !r.History.Any(func(h *model.Snapshot) bool { return len(h.Graph.Commits) > 0 }):
 		return "This repository has no commits yet. Press " + key(screen.Reload) + " to look again, or try mergelog --demo."
-	case len(r.Snapshot.Rows) == 0:
-		return r.Snapshot.Range + " holds no commits. Press " + key(screen.PickRange) + " to pick a branch or range; in A..B the older one comes first."
+	case !r.History.Any(func(h *model.Snapshot) bool { return len(h.Rows) > 0 }):
+		return r.History.Range + " holds no commits. Press " + key(screen.PickRange) + " to pick a branch or range; in A..B the older one comes first."
 	}
 	advice := []string{"No merge matches."}
 	advice = append(advice, r.Hints...)
 	if r.Hidden > 0 {
 		advice = append(advice, "Press "+key(screen.Direct)+", or add is:any, to see "+text.Count(r.Hidden, "matching direct commit")+".")
 	}
-	if r.Snapshot.NoInfer {
+	if env.Snapshot().NoInfer {
 		advice = append(advice, "Inferred labels are off; "+key(screen.Infer)+" turns them on.")
 	}
 	if !env.Typing {

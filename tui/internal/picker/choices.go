@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"mergelog/model"
 	"mergelog/model/query"
 	"mergelog/model/text"
 	"mergelog/tui/internal/screen"
@@ -17,7 +18,7 @@ var Kind = screen.Kind{Blank: &Model{}, Openers: openers}
 // facet is something that merges are counted and filtered by.
 type facet struct {
 	action screen.Action
-	// family is that of its labels, and "" for authors and packages. filter is the query's name for it.
+	// family is that of its labels, and "" for authors, packages and repositories. filter is the query's name for it.
 	family, filter string
 	noun, whence   string
 }
@@ -33,6 +34,7 @@ var (
 	authors  = facet{screen.Finding.Action("author", "u", "Pick authors"), "", "author", "author", "There are no merges."}
 	packages = facet{screen.Finding.Action("package", "P", "Pick packages"), "", "package", "package",
 		"They come from manifests such as go.mod and package.json, and from the names of tags, where a repository has several."}
+	repos = facet{screen.Finding.Action("repo", "W", "Pick repositories of the workspace"), "", "repo", "repo", "There are no merges."}
 
 	pickSaved = screen.Finding.Action("saved", "p", "Pick a saved query")
 )
@@ -40,14 +42,18 @@ var (
 // openers hint only at what the history has, and first at the first two of those.
 func openers(env screen.Env) (keys []screen.Key) {
 	has := func(f facet) bool {
-		if f == packages {
-			return env.Snapshot != nil && env.Snapshot.Packages != nil
+		switch {
+		case env.History == nil:
+		case f == packages:
+			return env.History.Any(func(h *model.Snapshot) bool { return h.Packages != nil })
+		case f == repos:
+			return len(env.History.Snapshots) > 1
 		}
 		return f == authors || slices.Contains(env.Results.Families, f.family)
 	}
-	facets := []facet{sigs, areas, kinds, packages, authors}
+	facets := []facet{repos, sigs, areas, kinds, packages, authors}
 	if !has(sigs) && has(teams) {
-		facets[0] = teams
+		facets[slices.Index(facets, sigs)] = teams
 	}
 	present := slices.DeleteFunc(slices.Clone(facets), func(f facet) bool { return !has(f) })
 	for _, f := range facets {
@@ -84,8 +90,9 @@ func (f facet) choice(env screen.Env, present []facet) choice {
 	return choice{
 		title: strings.ToUpper(f.noun[:1]) + f.noun[1:], empty: empty, several: true, counted: true,
 		offer: func(ctx context.Context, env screen.Env) (options []Option, err error) {
-			result, err := env.Repository.Search(ctx, env.Snapshot, query.Request{Query: env.Query.Without(f.filter), ByDate: true, ShowHidden: env.ShowHidden})
-			for _, t := range query.Tallies(result.Items(), counted) {
+			request := query.Request{Query: env.Query.Without(f.filter), ByDate: true, ShowHidden: env.ShowHidden}
+			result, err := env.Repositories.Search(ctx, env.History, request, nil)
+			for _, t := range query.Tallies(result.Items, counted) {
 				options = append(options, Option{t.Name, prefix + t.Name, text.Number(t.Count)})
 			}
 			return options, err
@@ -124,11 +131,11 @@ func saved(env screen.Env) screen.Request {
 
 var ranges = choice{
 	title: "Branch or range", ranges: true,
-	offer: func(_ context.Context, env screen.Env) (options []Option, err error) {
-		refs, err := env.Repository.Refs()
+	offer: func(ctx context.Context, env screen.Env) (options []Option, err error) {
+		refs, err := env.Repositories.Refs(ctx)
 		ofPart := map[string]bool{}
-		if env.Snapshot != nil {
-			for _, tag := range env.Snapshot.Releases {
+		if h := env.Snapshot(); h != nil {
+			for _, tag := range h.Releases {
 				ofPart[tag.Name] = tag.Part
 			}
 		}
@@ -144,8 +151,8 @@ var ranges = choice{
 	},
 	pick: func(_ screen.Env, values []string) screen.Request {
 		if values[0] == "HEAD" {
-			return screen.All{screen.Home{}, screen.Load("")}
+			return screen.All{screen.Home{}, screen.Load{}}
 		}
-		return screen.All{screen.Home{}, screen.Load(values[0])}
+		return screen.All{screen.Home{}, screen.Load{Revision: values[0]}}
 	},
 }

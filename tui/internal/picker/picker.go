@@ -24,7 +24,7 @@ type choice struct {
 	empty string
 	// several lets tab mark more than one; ranges lets it start an A..B.
 	several, ranges bool
-	// offer runs as a job, and again for each new snapshot if counted is set.
+	// offer runs as a job, and again for each new history if counted is set.
 	offer   func(context.Context, screen.Env) ([]Option, error)
 	counted bool
 	pick    func(env screen.Env, values []string) screen.Request
@@ -45,9 +45,9 @@ type Model struct {
 	options, shown []Option
 	marked         []string
 	cursor         int
-	// asked is true once the options have been asked for, of that snapshot; ready once they have come.
+	// asked is true once the options have been asked for, of that history; ready once they have come.
 	asked, ready bool
-	snapshot     *model.Snapshot
+	history      *model.History
 }
 
 func (c choice) open() screen.Request {
@@ -59,10 +59,10 @@ func (*Model) Pane() screen.Pane { return screen.Left }
 
 // Sync asks for the options.
 func (p *Model) Sync(env screen.Env) screen.Request {
-	if p.counted && env.Snapshot == p.snapshot || !p.counted && p.asked {
+	if p.counted && env.History == p.history || !p.counted && p.asked {
 		return nil
 	}
-	p.asked, p.snapshot = true, env.Snapshot
+	p.asked, p.history = true, env.History
 	offer := p.offer
 	return screen.Start(func(ctx context.Context, send func(tea.Msg)) {
 		options, err := offer(ctx, env)

@@ -82,7 +82,7 @@ func (p *Model) Type(_ screen.Env, key tea.KeyMsg) screen.Request {
 // complete takes the likeliest ending, and the next one on each further tab.
 func (p *Model) complete(env screen.Env) screen.Request {
 	if len(p.endings) < 2 {
-		start, endings := query.Complete(env.Snapshot, p.field.Value())
+		start, endings := query.Complete(env.History, p.field.Value())
 		p.stem, p.endings, p.next = p.field.Value()[:start], endings, 0
 	}
 	if len(p.endings) == 0 {

@@ -61,9 +61,14 @@ func (r *Model) Keys(env screen.Env) []screen.Key {
 			if env.Selected.IsZero() {
 				return nil
 			}
-			return follow(env.Selected)
+			return follow(env)
 		}},
-		{Action: leaveLink, Hint: hint("back", r.linked && !r.blamed()), Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Pop{})},
+		{Action: leaveLink, Hint: hint("back", r.linked && !r.blamed()), Rank: screen.Exit, Eager: true, Do: func() screen.Request {
+			if env.OnDetour && !r.linked {
+				return screen.Return{}
+			}
+			return screen.Pop{}
+		}},
 		{Action: screen.Back, Hint: back, Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Leave{})},
 	})
 }

@@ -1,12 +1,16 @@
 package reader
 
 import (
+	"path"
 	"slices"
 	"strconv"
+	"strings"
 
 	"mergelog/model"
 	"mergelog/model/body"
+	"mergelog/model/dependency"
 	"mergelog/model/describe"
+	"mergelog/model/text"
 	"mergelog/tui/internal/emoji"
 	"mergelog/tui/internal/picker"
 	"mergelog/tui/internal/screen"
@@ -16,17 +20,19 @@ import (
 type link struct {
 	to    model.Item
 	label string
+	// instead, if set, is what to do for a link that leads to no one merge.
+	instead screen.Request
 }
 
 // linksFrom lists the merges that one leads to: its links, its batch, and those it mentions.
-func linksFrom(item model.Item) (links []link) {
+func linksFrom(item model.Item, history *model.History) (links []link) {
 	h, from := item.Snapshot, item.Merge()
 	add := func(how string, row model.Row) {
 		to := item.At(row)
 		if to.IsZero() || to == item || slices.ContainsFunc(links, func(l link) bool { return l.to == to }) {
 			return
 		}
-		links = append(links, link{to, how + " " + describe.Link(item, model.Link{Row: row}) + "  " + emoji.Expand(to.Merge().Title)})
+		links = append(links, link{to: to, label: how + " " + describe.Link(item, model.Link{Row: row}) + "  " + emoji.Expand(to.Merge().Title)})
 	}
 	for _, link := range from.Links {
 		add(link.Relation.String(), link.Row)
@@ -49,21 +55,61 @@ func linksFrom(item model.Item) (links []link) {
 			add("mentions", model.Row(other))
 		}
 	}
+	return append(links, mentionsElsewhere(mentioned, item, history)...)
+}
+
+// foreignMention is "owner/name#123", or that pull request's URL.
+var foreignMention = text.Pattern(`([\w.-]+/[\w.-]+)(?:[#!]|/(?:-/)?(?:pulls?|merge_requests)/)(\d{1,9})\b`)
+
+// mentionsElsewhere finds the merges of the workspace's other repositories that a text names.
+func mentionsElsewhere(mentioned string, from model.Item, history *model.History) (links []link) {
+	const maxMentions = 100
+	for _, found := range foreignMention().FindAllStringSubmatch(mentioned, maxMentions) {
+		project := strings.ToLower(found[1])
+		number, _ := strconv.Atoi(found[2])
+		for _, h := range history.Snapshots {
+			for _, to := range h.Items(h.Numbered(number)) {
+				// Another owner's repository of that name is a fork, with numbers of its own.
+				url := strings.ToLower(to.Merge().URL)
+				isMeant := strings.Contains(url, "/"+project+"/") || url == "" && strings.EqualFold(path.Base(project), h.Repo)
+				if isMeant && h.Repo != from.Snapshot.Repo && !slices.ContainsFunc(links, func(l link) bool { return l.to == to }) {
+					links = append(links, link{to: to, label: "mentions " + to.Ref() + "  " + emoji.Expand(to.Merge().Title)})
+				}
+			}
+		}
+	}
 	return links
 }
 
-// follow goes straight to a merge's only link, and asks if it has several.
-func follow(item model.Item) screen.Request {
-	links := linksFrom(item)
+func (l link) request() screen.Request {
+	if l.instead != nil {
+		return l.instead
+	}
+	return screen.Visit{Item: l.to}
+}
+
+// follow looks for a merge's links. Those of a dependency bump have to be read from the repository.
+func follow(env screen.Env) screen.Request {
+	item, history := env.Selected, env.Results.History
+	links := linksFrom(item, history)
+	changesManifest := slices.ContainsFunc(item.Paths(), func(id model.PathID) bool { return dependency.IsManifest(item.Snapshot.Paths[id]) })
+	if len(history.Snapshots) > 1 && changesManifest {
+		return screen.Push{Screen: &bumpFinder{item: item, links: links}}
+	}
+	return choose(item, links)
+}
+
+// choose goes straight to a merge's only link, and asks if it has several.
+func choose(from model.Item, links []link) screen.Request {
 	switch len(links) {
 	case 0:
-		return screen.Say(item.Merge().Ref() + " links to no merge in this history")
+		return screen.Say(from.Ref() + " links to no merge in this history")
 	case 1:
-		return screen.Visit{Item: links[0].to}
+		return links[0].request()
 	}
 	options := make([]picker.Option, len(links))
 	for i, l := range links {
 		options[i] = picker.Option{Label: l.label}
 	}
-	return picker.OneOf("Follow one of "+strconv.Itoa(len(links)), "", options, func(i int) screen.Request { return screen.Visit{Item: links[i].to} })
+	return picker.OneOf("Follow one of "+strconv.Itoa(len(links)), "", options, func(i int) screen.Request { return links[i].request() })
 }

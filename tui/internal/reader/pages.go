@@ -99,7 +99,7 @@ func (w *pageWriter) gap() { w.lines = append(w.lines, "") }
 func heading(req request) []string {
 	w, m, t := &pageWriter{request: req}, req.merge(), req.theme
 	w.text(t.Bold, emoji.Expand(text.Line(m.Title)))
-	w.hanging("", t.Number.On(m.Ref())+t.Subtle.On(" · ")+text.Line(m.Author)+t.Subtle.On(" · "+m.Date()))
+	w.hanging("", t.Number.On(text.Line(req.item.Ref()))+t.Subtle.On(" · ")+text.Line(m.Author)+t.Subtle.On(" · "+m.Date()))
 	w.gap()
 	return w.lines
 }
@@ -131,7 +131,7 @@ func (w *pageWriter) about(rendered []string) {
 	}
 	w.gap()
 	w.lines = append(w.lines, rendered...)
-	if w.results.WantsSync && m.Number != 0 && m.Body == "" && !m.Synced {
+	if w.results.WantsSync[h] && m.Number != 0 && m.Body == "" && !m.Synced {
 		w.text(t.Subtle, "A sync would get its body from the forge: press "+w.syncKey+".")
 	}
 	if standIns := h.StandIns(m); standIns != nil {

@@ -6,6 +6,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
+	"mergelog/model/repository"
 )
 
 // Request is a message to the root; nil asks for nothing. Unlike a tea.Cmd it
@@ -39,8 +40,12 @@ type (
 
 	// SetQuery replaces the query.
 	SetQuery string
-	// Load reads a revision or range; "" is HEAD.
-	Load string
+	// Load reads a revision or range.
+	Load repository.Range
+	// Detour is Load with an empty query, for a visit that Return ends.
+	Detour repository.Range
+	// Return goes back to the range, query and merge that the last Detour left.
+	Return struct{}
 
 	// Say shows a message in place of the hints, until the next key.
 	Say string
@@ -67,6 +72,8 @@ func (Select) request()        {}
 func (MoveSelection) request() {}
 func (SetQuery) request()      {}
 func (Load) request()          {}
+func (Detour) request()        {}
+func (Return) request()        {}
 func (Say) request()           {}
 func (Warn) request()          {}
 func (Start) request()         {}

@@ -73,10 +73,10 @@ type Click struct{ X, Y int }
 
 // Env is how things stand. Nothing that it points to changes, so a job may keep it.
 type Env struct {
-	Repository repository.Repository
-	Settings   *config.Settings
-	Theme      *theme.Theme
-	Keymap     Keymap
+	Repositories *repository.Set
+	Settings     *config.Settings
+	Theme        *theme.Theme
+	Keymap       Keymap
 
 	// Width and Height are the pane's. Width is 0 while the screen is hidden.
 	Width, Height int
@@ -84,9 +84,11 @@ type Env struct {
 	Focused bool
 	Typing  bool
 
-	// Snapshot is the newest snapshot, or nil before the first. Results may be of an older one.
-	Snapshot *model.Snapshot
-	Loading  bool
+	// History is the newest one, or nil before the first. Results may be of an older one.
+	History *model.History
+	Loading bool
+	// OnDetour is true while there is a range to Return to.
+	OnDetour bool
 	// Input is the query as typed, and Query the last such text that parsed.
 	Input string
 	Query query.Query
@@ -98,36 +100,45 @@ type Env struct {
 	Selected model.Item
 }
 
+// Snapshot returns that of the selected merge, or else the first of the results'. It is nil before the first answer.
+func (e Env) Snapshot() *model.Snapshot {
+	if e.Selected.IsZero() && e.Results.History != nil {
+		return e.Results.History.Snapshots[0]
+	}
+	return e.Selected.Snapshot
+}
+
+// Repository returns the one that Snapshot is of.
+func (e Env) Repository() repository.Repository { return e.Repositories.Of(e.Snapshot()) }
+
 // Results are a search's answer, with all that is needed to show it.
 type Results struct {
-	Items []model.Item
-	query.Summary
-	// Snapshot is nil until the first answer.
-	Snapshot *model.Snapshot
-	Query    query.Query
+	// The History is nil until the first answer.
+	repository.Results
+	Query query.Query
 	// Fresh is true for the first answer to another query or range.
 	Fresh bool
 	Landmarks
 }
 
-// Find returns the same merge in the snapshot that was searched, or the zero Item if that has none.
+// Find returns the same merge in the history that was searched, or the zero Item if that has none.
 func (r *Results) Find(item model.Item) model.Item {
-	if r.Snapshot == nil {
+	if r.History == nil {
 		return model.Item{}
 	}
-	return r.Snapshot.Find(item)
+	return r.History.Find(item)
 }
 
-// Landmarks are what is worked out once for each snapshot.
+// Landmarks are what is worked out once for each history.
 type Landmarks struct {
-	// Tags are the releases that are rows of the range, newest first.
+	// Tags are the releases that are rows of the range, newest first. Several repositories have none.
 	Tags []Tag
 	// Families are those of the range's labels, such as "sig" and "area".
 	Families []string
 	// IsNew is true for the rows that have come since the browser was last closed.
 	IsNew func(model.Item) bool
-	// WantsSync is true where most rows lack a body that a sync would get.
-	WantsSync bool
+	// WantsSync holds the snapshots in which most rows lack a body that a sync would get.
+	WantsSync map[*model.Snapshot]bool
 }
 
 // Tag names the releases made at a row.

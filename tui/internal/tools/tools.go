@@ -29,7 +29,7 @@ func Page(env screen.Env, write func(io.Writer) error) screen.Exec {
 	return func() error {
 		pager := env.Settings.Pager
 		if pager == "" {
-			pager = env.Repository.Pager()
+			pager = env.Repository().Pager()
 		}
 		pager = cmp.Or(strings.TrimSpace(pager), os.Getenv("PAGER"), "less")
 		cmd := shell(pager)
@@ -51,7 +51,7 @@ func Page(env screen.Env, write func(io.Writer) error) screen.Exec {
 func Edit(env screen.Env, place model.Place, content func() (string, error)) screen.Exec {
 	return func() error {
 		then, readErr := content()
-		if dir := env.Repository.WorkTree(); dir != "" {
+		if dir := env.Repository().WorkTree(); dir != "" {
 			if now, err := readIn(dir, place.Path); err == nil {
 				return edit(filepath.Join(dir, place.Path), follow(then, now, place.Line))
 			}

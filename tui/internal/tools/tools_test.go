@@ -40,7 +40,7 @@ func run(t *testing.T, program screen.Exec) string {
 
 func TestThePagerIsTheSettingOrElseGits(t *testing.T) {
 	for setting, want := range map[string]string{"": "git:+a\n", `head -n 1 >"$SAID"`: "+a\n"} {
-		env := screen.Env{Repository: checkout{}, Settings: &config.Settings{Pager: setting}}
+		env := screen.Env{Repositories: repository.Single(checkout{}), Results: &screen.Results{}, Settings: &config.Settings{Pager: setting}}
 		got := run(t, Page(env, func(w io.Writer) (err error) {
 			// A pager that leaves early must not be waited on for ever.
 			for _, err = io.WriteString(w, "+a\n"); err == nil && setting != ""; {
@@ -63,7 +63,7 @@ func TestTheEditorGetsTheLineWhereItIsNow(t *testing.T) {
 	t.Setenv("VISUAL", "")
 	t.Setenv("EDITOR", `f() { echo "$@"; cat "$2"; } >"$SAID"; f`)
 	open := func(path string) string {
-		return run(t, Edit(screen.Env{Repository: checkout{dir: dir}}, model.Place{Path: path, Line: 4}, func() (string, error) { return then, nil }))
+		return run(t, Edit(screen.Env{Repositories: repository.Single(checkout{dir: dir}), Results: &screen.Results{}}, model.Place{Path: path, Line: 4}, func() (string, error) { return then, nil }))
 	}
 	if got := open(name); !strings.HasPrefix(got, "+6 "+filepath.Join(dir, name)+"\n") {
 		t.Errorf("got %q", got)

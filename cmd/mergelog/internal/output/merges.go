@@ -21,7 +21,11 @@ func (w *Writer) Merges(items []model.Item) error {
 func (w *Writer) Batches(items []model.Item) error {
 	return writeEach(w, items, record.NewBatch, func(item model.Item) string {
 		newest := item.At(item.Batch().Members[0])
-		return newest.Merge().Date() + "  " + describe.Batch(item, 0)
+		line := newest.Merge().Date() + "  "
+		if item.Snapshot.InWorkspace {
+			line += text.Line(item.Snapshot.Repo) + "  "
+		}
+		return line + describe.Batch(item, 0)
 	})
 }
 
@@ -65,7 +69,7 @@ func (w *Writer) Merge(item model.Item, change model.Change) error {
 // summary is a merge on one line: number, date, title, author, labels and links.
 func summary(item model.Item) string {
 	m := item.Merge()
-	line := m.Ref() + strings.Repeat(" ", max(0, 6-len(m.Ref()))) + "  " + m.Date() + "  " + m.Title
+	line := item.Ref() + strings.Repeat(" ", max(0, 6-len(m.Ref()))) + "  " + m.Date() + "  " + m.Title
 	if m.Author != "" {
 		line += "  (" + m.Author + ")"
 	}
@@ -85,7 +89,7 @@ func inFull(item model.Item, change model.Change, indent string) string {
 	h, m := item.Snapshot, item.Merge()
 	var out strings.Builder
 	line := func(s string) { out.WriteString(text.Line(s) + "\n") }
-	line(m.Ref() + " " + m.Title)
+	line(item.Ref() + " " + m.Title)
 	line("")
 	for _, fact := range describe.Facts(item) {
 		line(fmt.Sprintf("%-16s %s", fact.Name, fact.Value))

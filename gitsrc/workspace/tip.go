@@ -1,0 +1,55 @@
+package workspace
+
+import (
+	"fmt"
+
+	"mergelog/gitsrc"
+	"mergelog/model"
+	"mergelog/model/label"
+	"mergelog/model/manifest"
+)
+
+// Owners implements repository.Merges.
+func (c *Checkout) Owners(h *model.Snapshot, files []string) ([]label.Owner, error) {
+	remote, _ := c.repo.Remote()
+	in := label.Input{Remote: remote}
+	err := c.readAtTip(h, label.FilesNaming(files), func(path string, data []byte) {
+		in.Ownership = append(in.Ownership, label.File{Path: path, Data: data})
+	})
+	return label.OwnersOf(in, files), err
+}
+
+// Provides implements repository.Merges.
+func (c *Checkout) Provides(h *model.Snapshot) (names []string, err error) {
+	err = c.readAtTip(h, []string{"go.mod", "package.json", "Cargo.toml"}, func(path string, data []byte) {
+		if declared, err := manifest.Read(path, data); err == nil && declared.Name != "" {
+			names = append(names, declared.Name)
+		}
+	})
+	return names, err
+}
+
+// readAtTip reads those of some small files that the snapshot's tip has, and that the clone has the contents of.
+func (c *Checkout) readAtTip(h *model.Snapshot, paths []string, use func(path string, data []byte)) error {
+	tip := h.Graph.Find(h.Tip)
+	if tip == model.NoCommit {
+		return nil
+	}
+	objects := c.repo.NewReader(gitsrc.SmallCache)
+	trees := objects.NewDiffer()
+	for _, path := range paths {
+		entry, err := trees.Find(h.Graph.Commits[tip].Tree, path)
+		if err != nil || !entry.IsFile() {
+			continue
+		}
+		data, err := objects.Blob(entry.Hash)
+		switch {
+		case gitsrc.IsAbsent(err) || len(data) > gitsrc.MaxSettingsFile:
+		case err != nil:
+			return fmt.Errorf("read %s: %w", path, err)
+		default:
+			use(path, data)
+		}
+	}
+	return nil
+}

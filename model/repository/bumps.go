@@ -1,0 +1,90 @@
+package repository
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"mergelog/model"
+	"mergelog/model/dependency"
+	"mergelog/model/release"
+	"mergelog/model/text"
+)
+
+// Bump is a merge's change to the version of a dependency that is in the workspace.
+type Bump struct {
+	dependency.Change
+	// Range holds the dependency's merges between the two versions. Its Revision is empty where one of them has no tag.
+	Range Range
+}
+
+// Bumps returns the changes that a merge made to dependencies which other members of the workspace provide.
+func (s *Set) Bumps(ctx context.Context, history *model.History, item model.Item) (bumps []Bump, err error) {
+	h := item.Snapshot
+	base, tip := h.Span(item.Merge())
+	if base == model.NoCommit {
+		return nil, nil
+	}
+	changes, err := s.Of(h).Dependencies(ctx, h.Graph.Commits[base].Hash, h.Graph.Commits[tip].Hash)
+	if err != nil {
+		return nil, err
+	}
+	for _, other := range history.Snapshots {
+		provided, err := s.Of(other).Provides(other)
+		if err != nil {
+			return nil, err
+		}
+		for _, change := range changes.List {
+			family := familyProviding(other, provided, change.Name)
+			if family == nil || other.Repo == h.Repo || change.From == "" || change.To == "" {
+				continue
+			}
+			bump := Bump{change, Range{Only: other.Repo}}
+			if from, to := revisionOf(family, change.From), revisionOf(family, change.To); from != "" && to != "" {
+				bump.Range.Revision = from + ".." + to
+			}
+			// A repository of several modules makes the same change in each.
+			if !slices.ContainsFunc(bumps, func(b Bump) bool { return b.Range == bump.Range }) {
+				bumps = append(bumps, bump)
+			}
+		}
+	}
+	return bumps, nil
+}
+
+var majorSuffix = text.Pattern(`/v\d+$`)
+
+// familyProviding returns the releases of a dependency in a repository whose root provides those names, or nil.
+func familyProviding(h *model.Snapshot, provided []string, name string) *release.Family {
+	families := release.FamiliesOf(h)
+	// A Go module's path gains a suffix with each major version.
+	isMeant := func(own string) bool {
+		return majorSuffix().ReplaceAllString(own, "") == majorSuffix().ReplaceAllString(name, "")
+	}
+	if named := families.Named(name); named != nil {
+		return named[0]
+	}
+	if slices.ContainsFunc(provided, isMeant) {
+		return families.Project
+	}
+	return nil
+}
+
+// revisionOf returns the tag or commit of a version as a manifest writes it, or "".
+func revisionOf(family *release.Family, version string) string {
+	if commit, err := module.PseudoVersionRev(version); err == nil {
+		return commit
+	}
+	version = strings.TrimSuffix(strings.TrimLeft(version, "v^~=> "), "+incompatible")
+	// Cargo takes "1.2" for 1.2.0.
+	for _, wanted := range []string{version, version + ".0", version + ".0.0"} {
+		for _, tag := range family.Tags {
+			if name, _ := release.ParseTag(tag.Name); name.Number+name.Suffix == wanted {
+				return tag.Name
+			}
+		}
+	}
+	return ""
+}
