@@ -17,10 +17,12 @@ import (
 
 var errNoSuchRevision = errors.New("no branch, tag or commit has that name; see `git branch -a` and `git tag`, or fetch it")
 
-// Span is a resolved REV or A..B.
+// Span is a resolved REV, A..B or A...B.
 type Span struct {
-	// Name is the whole range's, and TipName that of its end.
-	Name, TipName string
+	// Name is the whole range's, and BaseName and TipName those of its ends.
+	Name, BaseName, TipName string
+	// Compares is true for A...B.
+	Compares bool
 	// Tip is zero in an empty repository, and Base is zero for a single revision.
 	Tip, Base model.Hash
 	Notices   []string
@@ -56,11 +58,12 @@ func (r *Repo) Resolve(revision string) (model.Hash, error) {
 // Span resolves a revision or a range. The empty one is HEAD.
 func (r *Resolver) Span(spec string) (s Span, err error) {
 	r.notices = nil
-	base, tip, err := r.splitRange(spec)
+	base, tip, compares, err := r.splitRange(spec)
 	if err != nil {
 		return s, err
 	}
 	s.Name, s.TipName = cmp.Or(spec, r.HeadName()), cmp.Or(tip, "HEAD")
+	s.Compares = compares
 	_, hasCommits := r.Refs["HEAD"]
 	if !hasCommits && base == "" && s.TipName == "HEAD" {
 		s.Notices, err = r.explainEmptyHead()
@@ -73,28 +76,36 @@ func (r *Resolver) Span(spec string) (s Span, err error) {
 		}
 	}
 	s.Tip, err = r.revision(s.TipName)
-	if refs := r.Candidates(s.TipName); len(refs) > 0 && refs[0] != "HEAD" {
-		s.TipName = strings.TrimPrefix(r.BranchName(refs[0]), TagPrefix)
-	}
-	s.Notices = r.notices
+	s.BaseName, s.TipName, s.Notices = r.shortName(base), r.shortName(s.TipName), r.notices
 	return s, err
 }
 
+// shortName takes the remote off the name of a branch, and "refs/" off that of any ref.
+func (r *Resolver) shortName(revision string) string {
+	if refs := r.Candidates(revision); len(refs) > 0 && refs[0] != "HEAD" {
+		return strings.TrimPrefix(r.BranchName(refs[0]), TagPrefix)
+	}
+	return revision
+}
+
 // splitRange returns an empty base for a single revision.
-func (r *Resolver) splitRange(spec string) (base, tip string, err error) {
+func (r *Resolver) splitRange(spec string) (base, tip string, compares bool, err error) {
 	// Dots in the text of a search, as in ":/wait..." or "HEAD^{/a..b}", are no range.
 	if strings.HasPrefix(spec, ":/") {
-		return "", spec, nil
-	}
-	hasSearch := strings.Contains(spec, ":/") || strings.Contains(spec, "{/")
-	if strings.Contains(spec, "...") && !hasSearch {
-		return "", "", fmt.Errorf("revision %q: A...B has two tips, and a list has one; use A..B or B..A", spec)
+		return "", spec, false, nil
 	}
 	base, tip, hasDots := strings.Cut(spec, "..")
 	inBraces := strings.Count(base, "{") > strings.Count(base, "}")
 	if hasDots && !inBraces {
-		return cmp.Or(base, "HEAD"), tip, nil
+		tip, compares = strings.CutPrefix(tip, ".")
+		return cmp.Or(base, "HEAD"), tip, compares, nil
 	}
+	base, tip, err = r.splitOwnRange(spec)
+	return base, tip, false, err
+}
+
+// splitOwnRange reads the forms that mean one commit's own range, and otherwise returns an empty base.
+func (r *Resolver) splitOwnRange(spec string) (base, tip string, err error) {
 	found := ownRange().FindStringSubmatch(spec)
 	if found == nil {
 		return "", spec, nil
@@ -225,12 +236,10 @@ func (r *Resolver) name(name string) (model.Hash, error) {
 	if gitSyntax().MatchString(name) {
 		return r.store.revParse(name)
 	}
+	if ref := r.remoteBranch(name); ref != "" {
+		return r.Refs[ref], nil
+	}
 	if !hashDigits().MatchString(name) {
-		for _, ref := range r.Named(RemotePrefix) {
-			if strings.HasSuffix(ref, "/"+name) {
-				return model.Hash{}, fmt.Errorf("no local branch has that name; did you mean %s?", strings.TrimPrefix(ref, RemotePrefix))
-			}
-		}
 		return model.Hash{}, errNoSuchRevision
 	}
 	var commits []model.Hash
@@ -247,4 +256,19 @@ func (r *Resolver) name(name string) (model.Hash, error) {
 	default:
 		return model.Hash{}, fmt.Errorf("%d commits start with those digits; give more of the hash", len(commits))
 	}
+}
+
+// remoteBranch returns the ref of a remote's branch with that name, or "". As with on:, the project's own remote wins.
+func (r *Resolver) remoteBranch(name string) string {
+	for _, remote := range []string{"upstream/", "origin/"} {
+		if _, exists := r.Refs[RemotePrefix+remote+name]; exists {
+			return RemotePrefix + remote + name
+		}
+	}
+	for _, ref := range r.Named(RemotePrefix) {
+		if r.BranchName(ref) == name {
+			return ref
+		}
+	}
+	return ""
 }

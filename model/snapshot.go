@@ -15,7 +15,9 @@ type Snapshot struct {
 	Tip Hash
 	// Rows are newest first.
 	Rows []Row
-	Refs Refs
+	// Comparison is nil unless the range is A...B.
+	Comparison *Comparison
+	Refs       Refs
 	// Partial is true while more rows or labels may come.
 	Partial bool
 	View

@@ -83,6 +83,7 @@ func TestSwitchingRange(t *testing.T) {
 	d.press("r", "v1.1.0", "tab", "rel", "enter").expect("v1.1.0..release-1.1", "1 merge", "[cherry-pick]")
 	d.press("r", "nope", "enter").expect(`revision "nope"`, "v1.1.0..release-1.1")
 	d.press("r", "v1.1.0..v1.0.0", "enter").expect("holds no commits")
+	d.press("r", "v1.1.1", "tab").expect("compare A...B").press("tab", "v1.2.0", "enter").expect("v1.1.1...v1.2.0")
 	d.press("r", "enter").expect("293 merges")
 }
 

@@ -66,7 +66,7 @@ func (a *app) commands() *cobra.Command {
 	a.dir = "."
 	flags.VarP(&a.dir, "directory", "C", "run as if started in `DIR`")
 	flags.StringVarP(&a.workspace, "workspace", "w", "", "open the workspace `NAME`, or the checkouts in that directory")
-	flags.StringVarP(&a.revision, "revision", "r", "", "history to read: `REV` or A..B (default HEAD)")
+	flags.StringVarP(&a.revision, "revision", "r", "", "history to read: `REV`, A..B, or A...B to compare two (default HEAD)")
 	flags.BoolVar(&a.out.JSON, "json", false, "write JSON Lines")
 	flags.BoolVar(&a.noInfer, "no-infer", false, "leave out inferred labels and inferred batches")
 	flags.BoolVar(&a.noCache, "no-cache", false, "neither read nor write the cache")

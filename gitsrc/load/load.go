@@ -22,7 +22,7 @@ import (
 
 // Options say what to load, and whom to tell along the way.
 type Options struct {
-	// Range is a revision or A..B; empty means HEAD.
+	// Range is a revision, A..B or A...B; empty means HEAD.
 	Range string
 	// Rules are the user's, which are laid over the repository's.
 	Rules config.Rules
@@ -118,8 +118,8 @@ func (l *Loader) remember(entry *cache.Entry) {
 // job is all that the stages read and derive may look at.
 type job struct {
 	inputs
-	// tip is what the user asked for. It changes the index only if no branch holds it, and then the entry names it.
-	tip build.Branch
+	// ends are the tips that the user asked for. One changes the index only if no branch holds it, and then the entry names it.
+	ends []build.Branch
 	// pulls is what inputs.pullsVersion stands for.
 	pulls Pulls
 	// earlier spares work, and never changes the result. It may be empty.

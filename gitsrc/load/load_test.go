@@ -160,12 +160,12 @@ func TestRevisionsResolveAsInGit(t *testing.T) {
 		expect(t, fmt.Sprint(revision, h, err), revision+r.Git("rev-parse", revision+"^{commit}")+" <nil>")
 	}
 	for spec, want := range map[string]string{
-		"nope": "no branch, tag or commit", "HEAD~99": "no such parent", "HEAD^{tree}": "not a commit", "a...b": "use A..B", "--output=x@{1}": "no branch",
+		"nope": "no branch, tag or commit", "HEAD~99": "no such parent", "HEAD^{tree}": "not a commit", "nope...nope": "no branch", "--output=x@{1}": "no branch",
 	} {
-		expectError(t, r.Dir, Options{Range: spec}, spec, want)
+		expectError(t, r.Dir, Options{Range: spec}, strings.TrimSuffix(spec, "...nope"), want)
 	}
 	r.Git("update-ref", "refs/remotes/origin/only/there", "HEAD")
-	expectError(t, r.Dir, Options{Range: "only/there"}, "did you mean origin/only/there?")
+	expect(t, load(t, r.Dir, Options{Range: "only/there"}).Tip.String(), r.Git("rev-parse", "HEAD"))
 	r.Git("branch", "v1.0.0")
 	expectIn(t, rows(load(t, r.Dir, Options{Range: "v1.0.0"})), "v1.0.0 is ambiguous: using refs/tags/v1.0.0")
 

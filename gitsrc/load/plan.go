@@ -116,11 +116,19 @@ func (p *plan) askPulls() {
 	}
 }
 
-func (p *plan) tip() build.Branch { return build.Branch{Name: p.span.TipName, Tip: p.span.Tip} }
+// ends returns the tips that need rows: the range's own, and then the other end of a comparison.
+// The ends of a comparison count as release branches, so that what one has picked from the other is found.
+func (p *plan) ends() []build.Branch {
+	ends := []build.Branch{{Name: p.span.TipName, Tip: p.span.Tip, Release: p.span.Compares}}
+	if p.span.Compares {
+		ends = append(ends, build.Branch{Name: p.span.BaseName, Tip: p.span.Base, Release: true})
+	}
+	return ends
+}
 
 func (p *plan) newJob(earlier *cache.Entry) *job {
 	return &job{
-		inputs: p.inputs, tip: p.tip(), pulls: p.opts.Pulls, earlier: cmp.Or(earlier, &cache.Entry{}),
+		inputs: p.inputs, ends: p.ends(), pulls: p.opts.Pulls, earlier: cmp.Or(earlier, &cache.Entry{}),
 		objects: p.repo, out: p.output(), gaps: &p.gaps,
 	}
 }

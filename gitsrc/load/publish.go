@@ -8,6 +8,7 @@ import (
 	"mergelog/gitsrc"
 	"mergelog/model"
 	"mergelog/model/build"
+	"mergelog/model/release"
 )
 
 // showFirstRows publishes a screenful, which comes sooner than a whole index from the cache, or than all the tags.
@@ -29,7 +30,8 @@ func (p *plan) output() output {
 	if out.report == nil {
 		out.report = func(model.Progress) {}
 	}
-	if p.opts.Publish == nil {
+	// Until the backports are linked, a comparison would call their changes lost.
+	if p.opts.Publish == nil || p.span.Compares {
 		return out
 	}
 	out.rows = p.showPartial
@@ -72,6 +74,9 @@ func (p *plan) publish(ctx context.Context, x *model.Index, partial bool) (*mode
 		Index: &noticed, Repo: p.repo.Name(), Range: p.span.Name, Tip: p.span.Tip, Partial: partial,
 		Rows: x.Select(x.Graph.Find(p.span.Tip), excluded), Refs: refs,
 	})
+	if p.span.Compares {
+		snapshot = release.Compare(snapshot, model.Comparison{From: p.span.BaseName, To: p.span.TipName, Base: p.span.Base})
+	}
 	if p.opts.Publish != nil {
 		p.opts.Publish(snapshot)
 	}

@@ -24,10 +24,10 @@ const (
 // history is the commits that the stage read has found.
 type history struct {
 	graph *model.Graph
-	// branches get rows. The last is offBranch.
+	// branches get rows. The last are offBranch.
 	branches []build.Branch
-	// offBranch is the tip that was asked for if no branch holds it, and otherwise empty.
-	offBranch build.Branch
+	// offBranch are the tips that were asked for and that no branch holds.
+	offBranch []build.Branch
 	tags      []model.Tag
 	// paths is still at work.
 	paths *pathFinder
@@ -48,17 +48,17 @@ func (j *job) read(ctx context.Context) (*history, error) {
 	if err := j.readMainline(ctx, w, h.paths); err != nil {
 		return nil, err
 	}
-	if err := w.rest(ctx, j.tip.Tip, j.counter(w, model.ReadingBranches)); err != nil {
-		return nil, err
+	for _, end := range j.ends {
+		if err := w.rest(ctx, end.Tip, j.counter(w, model.ReadingBranches)); err != nil {
+			return nil, err
+		}
 	}
 	listed := j.readBranches(ctx, w, j.branches)
 	h.branches, h.tags = listed, j.readTags(ctx, w)
-	h.graph = w.graph(h.tips(j.tip.Tip))
+	h.graph = w.graph(h.tips(j.ends))
 	j.addTaggedBranches(ctx, w, h)
-	if !isOnBranches(h.graph, listed, j.tip.Tip) {
-		h.offBranch = j.tip
-	}
-	h.branches = append(slices.Clip(h.branches), h.offBranch)
+	h.offBranch = offBranches(h.graph, listed, j.ends)
+	h.branches = slices.Concat(h.branches, h.offBranch)
 	return h, cmp.Or(ctx.Err(), j.gaps.packDamage())
 }
 
@@ -83,14 +83,14 @@ func (j *job) readMainline(ctx context.Context, w *walker, paths *pathFinder) (e
 		child = r
 		count(r)
 	}
-	next := j.tip.Tip
+	next := j.ends[0].Tip
 	for limit := firstSnapshot * snapshotGrowth; ; limit *= snapshotGrowth {
 		next, err = w.firstParents(ctx, next, limit, visit)
 		if err != nil || next == (model.Hash{}) {
 			return err
 		}
 		if j.out.mainline != nil && w.known == nil {
-			if err := j.out.mainline(ctx, w.graph([]model.Hash{j.tip.Tip})); err != nil {
+			if err := j.out.mainline(ctx, w.graph([]model.Hash{j.ends[0].Tip})); err != nil {
 				return err
 			}
 		}
@@ -151,16 +151,19 @@ func (j *job) addTaggedBranches(ctx context.Context, w *walker, h *history) {
 	h.branches = slices.Insert(slices.Clone(h.branches), at, tagged...)
 	isNew := func(branch build.Branch) bool { return h.graph.Find(branch.Tip) == model.NoCommit }
 	if slices.ContainsFunc(tagged, isNew) {
-		h.graph = w.graph(h.tips(j.tip.Tip))
+		h.graph = w.graph(h.tips(j.ends))
 	}
 }
 
-func (h *history) tips(asked model.Hash) (tips []model.Hash) {
+func (h *history) tips(ends []build.Branch) (tips []model.Hash) {
 	for _, branch := range h.branches {
 		tips = append(tips, branch.Tip)
 	}
 	for _, tag := range h.tags {
 		tips = append(tips, tag.Commit)
 	}
-	return append(tips, asked)
+	for _, end := range ends {
+		tips = append(tips, end.Tip)
+	}
+	return tips
 }

@@ -30,7 +30,7 @@ func (p *plan) bestEntry(key cache.Key, last *cache.Entry) *cache.Entry {
 	if usual == nil {
 		usual = p.readUsualEntry(key)
 	}
-	holdsTip := usual != nil && isOnBranches(usual.Index.Graph, p.inputs.branches, p.span.Tip)
+	holdsTip := usual != nil && len(offBranches(usual.Index.Graph, p.inputs.branches, p.ends())) == 0
 	if p.opts.Range == "" || holdsTip || p.isAnsweredBy(key, usual) {
 		return usual
 	}
@@ -54,14 +54,17 @@ func (p *plan) readUsualEntry(key cache.Key) *cache.Entry {
 
 // isAnsweredBy reports whether carrying out the plan would give the entry's index.
 func (p *plan) isAnsweredBy(key cache.Key, entry *cache.Entry) bool {
-	switch {
-	case entry == nil || entry.Key != key:
-		return false
-	case entry.OffBranch != build.Branch{}:
-		return entry.OffBranch == p.tip()
-	default:
-		return isOnBranches(entry.Index.Graph, p.inputs.branches, p.span.Tip)
+	return entry != nil && entry.Key == key && slices.Equal(entry.OffBranch, offBranches(entry.Index.Graph, p.inputs.branches, p.ends()))
+}
+
+// offBranches returns the ends that none of the branches holds.
+func offBranches(g *model.Graph, branches, ends []build.Branch) (off []build.Branch) {
+	for _, end := range ends {
+		if !isOnBranches(g, branches, end.Tip) {
+			off = append(off, end)
+		}
 	}
+	return off
 }
 
 // isOnBranches reports whether a commit is among the first parents of some branch. The tip of an empty repository is.
@@ -94,7 +97,7 @@ func (p *plan) store(key cache.Key, result *derived) *cache.Entry {
 		entry.Labels = result.labelMemo()
 	}
 	name := p.repo.GitDir()
-	if entry.OffBranch != (build.Branch{}) {
+	if len(entry.OffBranch) > 0 {
 		name += cache.OffBranch
 	}
 	// A cache that cannot be written costs only speed.

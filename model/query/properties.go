@@ -1,6 +1,7 @@
 package query
 
 import (
+	"errors"
 	"maps"
 	"slices"
 	"strings"
@@ -30,6 +31,8 @@ var isProperties = properties{
 	"bot":         {bind: where(func(m *model.Merge) bool { return m.ByBot })},
 	"new":         {bind: isNew, needs: NeedsVisit},
 	"unreleased":  {bind: isUnreleased},
+	"gained":      {bind: onSide(model.Gained)},
+	"lost":        {bind: onSide(model.Lost)},
 	"any":         {bind: where(func(*model.Merge) bool { return true })},
 }
 
@@ -45,6 +48,15 @@ func (p properties) choices() string { return "one of " + strings.Join(p.names()
 
 func linked(r model.Relation) binder {
 	return where(func(m *model.Merge) bool { return m.Has(r) })
+}
+
+func onSide(side model.Side) binder {
+	return func(s *search) predicate {
+		if s.Comparison == nil {
+			return s.fail(UnknownError{errors.New("is:" + side.String() + " needs two releases or branches to compare, as in -r v1.1.4...v1.2.0")})
+		}
+		return whereItem(func(item model.Item) bool { return item.Side() == side })(s)
+	}
 }
 
 func hasSIG(item model.Item) bool {

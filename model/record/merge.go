@@ -38,6 +38,7 @@ type Merge struct {
 	BroughtIn        []Link    `json:"brought_in,omitempty"`
 	SameChange       []Link    `json:"same_change,omitempty"`
 	MaybeSameChange  []Link    `json:"maybe_same_change,omitempty"`
+	Side             string    `json:"side,omitempty"`
 	CoAuthors        []string  `json:"co_authors,omitempty"`
 	Reviewers        []string  `json:"reviewers,omitempty"`
 	Repository       string    `json:"repository,omitempty"`
@@ -108,6 +109,7 @@ func NewMerge(item model.Item) Merge {
 		PartlyRevertedBy: links(item, model.PartlyRevertedBy),
 		MergedVia:        links(item, model.MergedVia),
 		BroughtIn:        links(item, model.BroughtIn),
+		Side:             item.Side().String(),
 		CoAuthors:        m.CoAuthors,
 		Reviewers:        m.Reviewers,
 		Repository:       repositoryOf(item),

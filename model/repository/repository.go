@@ -44,7 +44,7 @@ type Merges interface {
 
 // Load says what to load, and whom to tell along the way.
 type Load struct {
-	// Range is a revision or A..B; empty means HEAD.
+	// Range is a revision, A..B or A...B; empty means HEAD.
 	Range string
 	// Needs are what will be looked at. The rest may be left out of the snapshot.
 	Needs   query.Needs

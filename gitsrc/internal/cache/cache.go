@@ -27,8 +27,8 @@ type Entry struct {
 	Brief bool
 	// Branches are those that got rows.
 	Branches []build.Branch
-	// OffBranch is the tip that was asked for, if no indexed branch held it.
-	OffBranch build.Branch
+	// OffBranch are the tips that were asked for and that no indexed branch held.
+	OffBranch []build.Branch
 	Index     *model.Index
 	// The rest hold under any Key.
 	Patches    []Patch

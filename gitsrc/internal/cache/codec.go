@@ -81,7 +81,7 @@ func (c *codec) memo(e *Entry) {
 func (c *codec) rest(e *Entry) {
 	c.bytes(e.Key.Rows[:])
 	c.bytes(e.Key.Refs[:])
-	c.branch(&e.OffBranch)
+	list(c, &e.OffBranch, (*codec).branch)
 	x := e.Index
 	number(c, &x.AbsentChangelogs)
 	list(c, &x.Batches, func(c *codec, b *model.Batch) {

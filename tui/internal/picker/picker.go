@@ -22,7 +22,7 @@ type choice struct {
 	title string
 	// empty explains a picker with nothing to offer.
 	empty string
-	// several lets tab mark more than one; ranges lets it start an A..B.
+	// several lets tab mark more than one; ranges lets it start an A..B or an A...B.
 	several, ranges bool
 	// offer runs as a job, and again for each new history if counted is set.
 	offer   func(context.Context, screen.Env) ([]Option, error)
@@ -94,7 +94,7 @@ func (p *Model) Keys(env screen.Env) []screen.Key {
 	if p.several {
 		mark = "mark (" + strconv.Itoa(len(p.marked)) + ")"
 	} else if p.ranges {
-		mark = "start A..B"
+		mark = p.nextDots()
 	}
 	return slices.Concat(
 		// No key has this name; the record is here for its hint.
@@ -120,9 +120,24 @@ func (p *Model) Type(_ screen.Env, key tea.KeyMsg) screen.Request {
 func (p *Model) typed() (stem, pattern string) {
 	pattern = strings.TrimSpace(p.field.Value())
 	if dots := strings.Index(pattern, ".."); p.ranges && dots >= 0 {
-		return pattern[:dots+2], pattern[dots+2:]
+		end := strings.TrimPrefix(pattern[dots+2:], ".")
+		return pattern[:len(pattern)-len(end)], end
 	}
 	return "", pattern
+}
+
+// awaitsEnd reports whether the field holds the start of a range, and nothing has been chosen for its end.
+func (p *Model) awaitsEnd() bool {
+	stem, pattern := p.typed()
+	return stem != "" && pattern == "" && p.cursor == 0
+}
+
+// nextDots says which kind of range tab would make.
+func (p *Model) nextDots() string {
+	if stem, _ := p.typed(); p.awaitsEnd() && !strings.HasSuffix(stem, "...") {
+		return "compare A...B"
+	}
+	return "start A..B"
 }
 
 func (p *Model) current() string {
@@ -158,6 +173,10 @@ func (p *Model) mark() {
 	value := p.current()
 	switch stem, pattern := p.typed(); {
 	case value == "":
+	case p.awaitsEnd() && strings.HasSuffix(stem, "..."):
+		p.field.Replace(strings.TrimSuffix(stem, "."))
+	case p.awaitsEnd():
+		p.field.Replace(stem + ".")
 	case p.ranges:
 		if stem == "" {
 			value += ".."

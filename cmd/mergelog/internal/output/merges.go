@@ -70,6 +70,9 @@ func (w *Writer) Merge(item model.Item, change model.Change) error {
 func summary(item model.Item) string {
 	m := item.Merge()
 	line := item.Ref() + strings.Repeat(" ", max(0, 6-len(m.Ref()))) + "  " + m.Date() + "  " + m.Title
+	if side := item.SideLabel(); side != "" {
+		line = fmt.Sprintf("%-7s %s", side, line)
+	}
 	if m.Author != "" {
 		line += "  (" + m.Author + ")"
 	}
