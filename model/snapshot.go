@@ -31,6 +31,8 @@ type View struct {
 	NoInfer bool
 	// LastVisit is nil where the browser has never been closed.
 	LastVisit *Visit
+	// CheckedOut is true where no revision was named, so that line numbers are those of the work tree's files.
+	CheckedOut bool
 	// InWorkspace is true where other repositories are on show beside this one.
 	InWorkspace bool
 }

@@ -74,7 +74,7 @@ func newCheckout(repo *gitsrc.Repo, opts Options) *Checkout {
 func (c *Checkout) Load(ctx context.Context, request repository.Load) (*model.Snapshot, error) {
 	// A mark that cannot be read is an error only for a search that needs it.
 	visit, _ := c.lastVisit()
-	view := model.View{NoInfer: request.NoInfer, LastVisit: visit}
+	view := model.View{NoInfer: request.NoInfer, LastVisit: visit, CheckedOut: request.Range == ""}
 	publish := request.Publish
 	if publish != nil {
 		request.Publish = func(h *model.Snapshot) { publish(h.WithView(view)) }

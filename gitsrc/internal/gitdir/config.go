@@ -31,6 +31,7 @@ type Config struct {
 	// MailmapFile and MailmapBlob are the mailmap.file and mailmap.blob settings.
 	MailmapFile, MailmapBlob string
 	UserEmail                string
+	Diff                     DiffConfig
 	// Unread is why the config could not be parsed, if it could not.
 	Unread error
 }
@@ -93,6 +94,7 @@ func (l Layout) Config(listed []Setting) (Config, error) {
 	}
 	promised, _ := filepath.Glob(filepath.Join(l.objects(), "pack", "*.promisor"))
 	c.Partial = c.Partial || len(promised) > 0 || all.last("extensions.partialclone") != ""
+	c.Diff = all.diffConfig()
 	c.UserEmail = all.last("user.email")
 	c.MailmapFile, c.MailmapBlob = all.last("mailmap.file"), all.last("mailmap.blob")
 	c.NoReplace = slices.Contains([]string{"false", "no", "off", "0"}, strings.ToLower(all.last("core.usereplacerefs")))
