@@ -41,6 +41,8 @@ type Index struct {
 	// Renames are the mailmap's corrections to the commits' authors.
 	Renames []Rename
 
+	// Entries are those of the changelogs, file by file, and then those of the fragments.
+	Entries []Entry
 	// AbsentChangelogs counts the changelogs that a partial clone lacks.
 	AbsentChangelogs int
 	// Notices say what could not be read, and what to do about it.

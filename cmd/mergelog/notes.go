@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"path/filepath"
 	"text/template"
@@ -19,12 +20,13 @@ type notesOptions struct {
 }
 
 func (a *app) notesCommand() *cobra.Command {
-	cmd := a.queryCommand("notes", "Draft release notes as Markdown",
-		"  mergelog notes -r v1.6.0..v1.7.0\n  mergelog notes -r v1.6.0..v1.7.0 sig:cli --titles")
+	cmd := a.queryCommand("notes", "Draft release notes, or an upgrade guide, as Markdown",
+		"  mergelog notes -r v1.6.0..v1.7.0\n  mergelog notes -r v1.6.0..v1.7.0 sig:cli --titles\n  mergelog notes -r v1.6.4...v1.7.2")
 	var opts notesOptions
-	choiceFlag(cmd, &opts.Group, "group", "group by this kind of label (default the first that sorts them), or write a changelog", "sig", "kind", "area", "release")
+	choiceFlag(cmd, &opts.Group, "group", "make the sections by this (default the first label that sorts them), or write a changelog",
+		"sig", "kind", "area", notes.ByPackage, notes.ByRepo, notes.ByAuthor, notes.ByRelease)
 	cmd.Flags().StringVar(&opts.template, "template", "", "write the notes by the Go template in `FILE`")
-	cmd.Flags().BoolVar(&opts.Titles, "titles", false, "also list pull requests without a note, by title")
+	cmd.Flags().BoolVar(&opts.Titles, "titles", false, "list every change, by title if it has no note")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error { return a.notes(cmd, args, opts) }
 	return cmd
 }
@@ -37,18 +39,14 @@ func (a *app) notes(cmd *cobra.Command, args []string, opts notesOptions) (err e
 			return err
 		}
 	}
-	if a.workspace != "" {
-		return usageError{errors.New("notes are of one repository; name it with -C")}
-	}
 	opts.Query, err = parseQuery(args)
 	if err != nil {
 		return err
 	}
-	result, err := a.search(cmd.Context(), query.Request{Query: opts.Query}, inFull)
+	draft, err := a.draftNotes(cmd.Context(), opts.Options)
 	if err != nil {
 		return err
 	}
-	draft := notes.New(result.History.Snapshots[0], result.Items, opts.Options)
 	if a.out.JSON {
 		output.Warn(draft.Coverage())
 		return a.out.Merges(draft.Items())
@@ -57,7 +55,7 @@ func (a *app) notes(cmd *cobra.Command, args []string, opts notesOptions) (err e
 	if form == nil {
 		published = draft.Markdown()
 	} else {
-		published, err = output.FillTemplate(form, result.History.Range, draft)
+		published, err = output.FillTemplate(form, draft)
 	}
 	if err != nil {
 		return usageError{err}
@@ -66,6 +64,23 @@ func (a *app) notes(cmd *cobra.Command, args []string, opts notesOptions) (err e
 		output.Warn(remark)
 	}
 	return a.out.Printf("%s", published)
+}
+
+func (a *app) draftNotes(ctx context.Context, opts notes.Options) (*notes.Draft, error) {
+	// The draft decides which direct commits are changes, and counts the rest.
+	result, err := a.search(ctx, query.Request{Query: opts.Query, ShowHidden: true}, inFull)
+	if err != nil {
+		return nil, err
+	}
+	set, err := a.open()
+	if err != nil {
+		return nil, err
+	}
+	opts.Dependencies, err = set.Dependencies(ctx, result.History)
+	if err != nil {
+		return nil, err
+	}
+	return notes.Of(result.History, result.Items, opts), nil
 }
 
 func (a *app) readTemplate(name string) (*template.Template, error) {

@@ -51,6 +51,9 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 	}
 	x.Notices = slices.Concat(h.paths.notices(), messageNotices(x.Graph), files.notices, files.changelogs.Notices)
 	x.AbsentChangelogs = files.changelogs.Absent
+	if err := addFragments(h.objects, x); err != nil {
+		return nil, err
+	}
 
 	j.out.report(model.Progress{Stage: model.Labelling})
 	d.Patches = j.linkByChanges(ctx, x)

@@ -30,23 +30,10 @@ type Command struct {
 func Read(body string) Facts {
 	var facts Facts
 	underNoteHeading := false
-	var trailers []*trailer
-	var open *trailer
-	// Dependency bots fold other projects' changelogs into <details>.
-	folds := 0
+	var found trailers
 	for b := range blocks(body) {
 		line := strings.TrimSpace(b.text)
-		if !b.fenced && strings.HasPrefix(line, "<details") {
-			folds++
-		}
-		if folds > 0 && strings.HasSuffix(line, "</details>") {
-			folds--
-		}
-		if open == nil || b.fenced || !open.extend(line) {
-			if open = startTrailer(line); open != nil && folds == 0 {
-				trailers = append(trailers, open)
-			}
-		}
+		found.read(line, b.fenced)
 		if b.fenced {
 			if note, flagged, ok := fencedNote(b, underNoteHeading); ok {
 				facts.addNote(note, flagged)
@@ -63,8 +50,8 @@ func Read(body string) Facts {
 		facts.Commands = append(facts.Commands, mentions(line)...)
 		facts.addFixes(fixes(line, GitHubWords))
 	}
-	for _, t := range trailers {
-		facts.addNote(strings.Join(t.lines, ""), t.flagged)
+	for _, t := range found.all {
+		facts.addNote(t.text(), t.flagged)
 	}
 	return facts
 }

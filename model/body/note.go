@@ -35,15 +35,25 @@ type trailer struct {
 	flagged bool
 }
 
+// breakingMark matches Conventional Commits' footer as people type it: in the plural, in bold, as a
+// heading, as an item of a squash's list, or alone on its line without a colon.
+var breakingMark = text.Pattern(`^(?:[-*] +|#+ +)?[*_]*(?:BREAKING[ _-]CHANGES?[*_]*(?::[*_]*|$| - )|BREAKING[*_]*:[*_]*)`)
+
 // startTrailer returns nil for a line that starts no note.
 func startTrailer(line string) *trailer {
-	for _, key := range []string{"changelog:", "BREAKING CHANGE:", "BREAKING-CHANGE:"} {
-		if note, ok := strings.CutPrefix(line, key); ok {
-			return &trailer{lines: []string{note}, flagged: key != "changelog:"}
-		}
+	if note, ok := strings.CutPrefix(line, "changelog:"); ok {
+		return &trailer{lines: []string{note}}
+	}
+	if !strings.Contains(line, "BREAKING") {
+		return nil
+	}
+	if mark := breakingMark().FindString(line); mark != "" {
+		return &trailer{lines: []string{line[len(mark):]}, flagged: true}
 	}
 	return nil
 }
+
+func (t *trailer) text() string { return strings.TrimSpace(strings.Join(t.lines, "")) }
 
 // ownStatement is a line that belongs to no sentence above it: a git trailer, a
 // word to a bot or a reviewer, a heading, a rule, or a lone link.
@@ -51,6 +61,10 @@ var ownStatement = text.Pattern(`^(?:[A-Z]\w*(?:-\w+)+: |Refs?: |r\? |/[a-z-]+(?
 
 // extend adds a line to the note, or reports that the note ended before it.
 func (t *trailer) extend(line string) bool {
+	// A footer's text may begin after an empty line.
+	if line == "" && t.flagged && len(t.lines) == 1 && t.text() == "" {
+		return true
+	}
 	saysNone := t.lines[0] != "" && isNone(t.lines[0])
 	if line == "" || saysNone || startTrailer(line) != nil || ownStatement().MatchString(line) {
 		return false

@@ -100,6 +100,7 @@ func Index(in Input, earlier []Scan) (*model.Index, []Scan) {
 	b.nameAuthors(everyone().directory)
 
 	x := &model.Index{Graph: in.Graph, Merges: b.merges, Batches: batches, Addresses: everyone().directory.Addresses(), Renames: everyone().renames}
+	x.Entries = b.keptEntries()
 	x.Labels = make([][]model.Label, len(b.drafts))
 	parallel.Each(len(b.drafts), func(row int) { x.Labels[row] = b.drafts[row].finish(b.scans[row].Facts) })
 	return WithReleases(x, releases()), b.scans

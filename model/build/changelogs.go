@@ -12,6 +12,7 @@ import (
 	"mergelog/model/internal/dialect"
 	"mergelog/model/internal/title"
 	"mergelog/model/label"
+	"mergelog/model/release"
 	"mergelog/model/text"
 )
 
@@ -26,7 +27,7 @@ type cited struct {
 
 // citeRows gives each row the changelog entries that cite it.
 func (l *linker) citeRows() {
-	isOurs := l.ownProjects()
+	isOurs, fixers := l.ownProjects(), l.findFixers()
 	for next := 0; next < len(l.Changelog); {
 		file := l.Changelog[next].File
 		// A bare citation, such as "#7", does not say whose number it is.
@@ -34,8 +35,12 @@ func (l *linker) citeRows() {
 		for ; next < len(l.Changelog) && l.Changelog[next].File == file; next++ {
 			entry := &l.Changelog[next]
 			for _, c := range entry.Citations {
-				switch d := l.rowCited(c); {
-				case d == nil || !isOurs(c.Project):
+				d := l.rowCited(c)
+				if d == nil && !c.Pull {
+					d = l.fixerFor(entry, fixers[c.Number])
+				}
+				switch {
+				case d == nil || !isOurs(c.Project) || l.isAboutOtherEnd(entry, d):
 				case c.Project != "":
 					ours = append(ours, cited{d, entry})
 				default:
@@ -47,11 +52,90 @@ func (l *linker) citeRows() {
 			ours = append(ours, bare...)
 		}
 		for _, c := range ours {
-			if len(c.row.entries) < maxEntries {
+			if len(c.row.entries) < maxEntries && !slices.Contains(c.row.entries, c.entry) {
 				c.row.entries = append(c.row.entries, c.entry)
 			}
 		}
 	}
+}
+
+// findFixers returns the rows that fixed each of the project's issues, newest first. It leaves out their copies and reverts.
+func (l *linker) findFixers() map[int][]*draft {
+	fixers := map[int][]*draft{}
+	for _, d := range l.drafts {
+		if len(l.Changelog) == 0 || d.Fixes == nil || d.IsRevert() || d.Has(model.RevertedBy) || len(l.targets(d, model.CherryPickOf)) > 0 {
+			continue
+		}
+		for _, issue := range d.Fixes {
+			project, digits, _ := strings.Cut(issue, "#")
+			number, err := strconv.Atoi(digits)
+			if err == nil && (project == "" || strings.EqualFold(project, l.remote.project)) {
+				fixers[number] = append(fixers[number], d)
+			}
+		}
+	}
+	return fixers
+}
+
+// fixerFor returns the row that an entry about an issue describes. An issue that was fixed twice has
+// an entry for each time, so it is the newest row from before the entry's release.
+func (l *linker) fixerFor(e *changelog.Entry, fixers []*draft) *draft {
+	released, isTagged := l.releaseTimes()[e.Version]
+	for _, d := range fixers {
+		if !isTagged || d.Time <= released {
+			return d
+		}
+	}
+	return nil
+}
+
+// findReleaseTimes returns the time of the newest tagged commit of each version.
+func (b *builder) findReleaseTimes() map[string]int64 {
+	times := map[string]int64{}
+	for _, tag := range b.Tags {
+		if id, version := b.Graph.Find(tag.Commit), release.VersionOf(tag); id != model.NoCommit && version != "" {
+			times[version] = max(times[version], b.commits[id].Committed)
+		}
+	}
+	return times
+}
+
+var (
+	announcesRevert = text.Pattern(`(?i)^\W*(?:[\w/ -]{1,30}:\W+)?(?:revert|back(?:ed)? out|roll(?:ed)? back)`)
+	mentionsRevert  = text.Pattern(`(?i)revert|back(?:ed)? out|roll(?:ed)? back`)
+)
+
+// isAboutOtherEnd reports whether an entry that cites a change is about its revert, or the other way round.
+func (l *linker) isAboutOtherEnd(e *changelog.Entry, d *draft) bool {
+	isCited := func(other *draft) bool {
+		return slices.ContainsFunc(e.Citations, func(c changelog.Citation) bool { return c.Number == other.Number })
+	}
+	if d.IsRevert() {
+		return e.Kind != "revert" && !mentionsRevert().MatchString(e.Text) && slices.ContainsFunc(l.targets(d, model.Reverts), isCited)
+	}
+	if !d.Has(model.RevertedBy) || mentionsRevert().MatchString(d.Title) {
+		return false
+	}
+	return e.Kind == "revert" || announcesRevert().MatchString(e.Text) ||
+		mentionsRevert().MatchString(e.Text) && slices.ContainsFunc(l.targets(d, model.RevertedBy), isCited)
+}
+
+// keptEntries returns the entries that are about a row or have an alert, each with its rows.
+func (b *builder) keptEntries() (kept []model.Entry) {
+	rows := map[*changelog.Entry][]model.Row{}
+	for _, d := range b.drafts {
+		for _, e := range d.entries {
+			rows[e] = append(rows[e], d.row)
+		}
+	}
+	for i := range b.Changelog {
+		e := b.Changelog[i].Entry
+		e.Rows = rows[&b.Changelog[i]]
+		if e.Rows != nil || e.Alert != model.NoAlert {
+			kept = append(kept, e)
+		}
+	}
+	return kept
 }
 
 const (
@@ -126,22 +210,20 @@ func (d *draft) takeNote() {
 	var first *changelog.Entry
 	var notes []string
 	for _, e := range d.entries {
-		d.ActionRequired = d.ActionRequired || e.ActionRequired
+		d.ActionRequired = d.ActionRequired || e.Alert == model.Breaking
 		repeats := func(said string) bool { return Repeats(e.Text, said) }
 		if d.Note != "" || repeats(d.Title) || slices.ContainsFunc(notes, repeats) {
 			continue
 		}
 		first = cmp.Or(first, e)
-		if e.File == first.File && e.Release == first.Release {
+		if e.File == first.File && e.Version == first.Version {
 			notes = append(notes, e.Text)
 		}
 	}
 	if first != nil {
-		d.Note, d.NoteFrom = strings.Join(notes, "\n\n"), place(first)
+		d.Note, d.NoteFrom = strings.Join(notes, "\n\n"), first.Place()
 	}
 }
-
-func place(e *changelog.Entry) string { return e.File + ":" + strconv.Itoa(e.Line) }
 
 // Repeats reports whether a changelog's entry says no more than a title. A scope before a colon, as in "kubeadm: …", does not count.
 func Repeats(entry, heading string) bool {
@@ -171,40 +253,7 @@ func (d *draft) changelogLogin() string {
 
 func (d *draft) changelogLabels() (labels []model.Label) {
 	for _, e := range d.entries {
-		labels = label.FromChangelog(labels, e.Kind, e.SIGs, place(e))
+		labels = label.FromChangelog(labels, e.Kind, e.SIGs, e.Place())
 	}
 	return labels
-}
-
-// shareNotes copies a changelog's note and labels from a backport to its source, and notes from sources to their backports.
-func shareNotes(x *model.Index) {
-	// An entry for a bundle of backports, such as etcd's #17039 with its four sources, is about only one of them.
-	const maxSources = 2
-	for row := range slices.Backward(x.Merges) {
-		backport := &x.Merges[row]
-		if !backport.Has(model.CherryPickOf) || len(x.Linked(model.Row(row), model.CherryPickOf)) > maxSources {
-			continue
-		}
-		for _, link := range backport.Links {
-			if link.Relation != model.CherryPickOf || link.Row == model.NoRow {
-				continue
-			}
-			source := &x.Merges[link.Row]
-			if source.Note == "" && backport.NoteFrom != "" && !Repeats(backport.Note, source.Title) {
-				source.Note, source.NoteFrom = backport.Note, backport.NoteFrom
-				source.ActionRequired = source.ActionRequired || backport.ActionRequired
-			}
-			for _, l := range x.Labels[row] {
-				sameName := func(have model.Label) bool { return have.Name == l.Name }
-				if l.Source == model.FromChangelog && !slices.ContainsFunc(x.Labels[link.Row], sameName) {
-					x.Labels[link.Row] = append(x.Labels[link.Row], l)
-				}
-			}
-		}
-	}
-	for row := range slices.Backward(x.Merges) {
-		if sources := x.Linked(model.Row(row), model.CherryPickOf); sources != nil {
-			inheritNote(&x.Merges[row], sources)
-		}
-	}
 }

@@ -1,7 +1,6 @@
 package build
 
 import (
-	"slices"
 	"strings"
 
 	"mergelog/model"
@@ -65,32 +64,15 @@ func mentionsPick(s string) bool {
 	return strings.Contains(s, "herry") || strings.Contains(s, "kport")
 }
 
-// inheritNote gives a backport without a note those of its sources.
-func inheritNote(backport *model.Merge, sources []*model.Merge) {
-	if backport.Note != "" {
-		return
-	}
-	var notes []string
-	for _, source := range sources {
-		if source.Note != "" && !slices.Contains(notes, source.Note) {
-			notes, backport.NoteFrom = append(notes, source.Note), source.NoteFrom
-		}
-		backport.ActionRequired = backport.ActionRequired || source.ActionRequired
-	}
-	backport.Note = strings.Join(notes, "\n\n")
-}
-
-// inherit gives a backport what it lacks of its sources' titles and notes.
+// inherit gives a backport what it lacks of its sources' titles.
 func (l *linker) inherit(d *draft) {
 	if !d.Has(model.CherryPickOf) {
 		return
 	}
 	var titles []string
-	var sources []*model.Merge
 	for _, source := range l.targets(d, model.CherryPickOf) {
-		titles, sources = append(titles, source.Title), append(sources, source.Merge)
+		titles = append(titles, source.Title)
 	}
-	inheritNote(d.Merge, sources)
 
 	// The script's title is "Automated cherry pick of #1: TITLE", cut short or with no TITLE at all.
 	at := pickPhrase().FindStringIndex(d.Title)

@@ -22,6 +22,8 @@ type linker struct {
 	byTitle func() map[uint64][]*draft
 	// byBareTitle does the same for the titles that have a prefix, without it.
 	byBareTitle func() map[uint64][]*draft
+	// releaseTimes holds the time of each version.
+	releaseTimes func() map[string]int64
 	// asked is set when a row's texts make it look something up. Each goroutine has its own linker.
 	asked bool
 }
@@ -31,6 +33,7 @@ func (b *builder) link() {
 	l := &linker{builder: b, byTitle: sync.OnceValue(func() map[uint64][]*draft {
 		return group(b.drafts, func(row int) (uint64, bool) { return b.scans[row].TitleKey, b.merges[row].Kind != model.Carrier })
 	})}
+	l.releaseTimes = sync.OnceValue(b.findReleaseTimes)
 	var aside sync.WaitGroup
 	aside.Go(func() { l.byTitle() })
 	defer aside.Wait()

@@ -121,6 +121,7 @@ func (in *scanInputs) scan(key uint64) Scan {
 	scan := Scan{Key: key, TitleKey: title.Key(in.title)}
 	if !in.carrier {
 		in.addClosedIssues(&facts)
+		in.addBreakingCommits(&facts)
 		scan.Cites, scan.Credits, scan.Reviewed = true, in.anyOwnMessage(mentionsCoAuthor), in.anyOwnMessage(dialect.MentionsReviewers)
 	}
 	if facts.Note != "" || facts.ActionRequired || facts.Fixes != nil || facts.Commands != nil {
@@ -134,6 +135,22 @@ func (in *scanInputs) anyOwnMessage(test func(string) bool) bool {
 		return true
 	}
 	return slices.ContainsFunc(in.others, func(c scannedCommit) bool { return c.own && test(c.message) })
+}
+
+// addBreakingCommits adds what a row's own commits say that they break.
+func (in *scanInputs) addBreakingCommits(facts *body.Facts) {
+	for _, c := range in.others {
+		if !c.own || c.isMerge || strings.HasPrefix(c.message, `Revert "`) {
+			continue
+		}
+		facts.AddFooters(c.message)
+		// Only the "!" is sure to be meant so. An emoji on one commit of a branch often is not.
+		subject, _, _ := strings.Cut(c.message, "\n")
+		facts.ActionRequired = facts.ActionRequired || strings.Contains(subject, "!: ") && title.Parse(subject).Breaking
+	}
+	if in.hasForgeBody {
+		facts.AddFooters(in.messageBody)
+	}
 }
 
 // addClosedIssues adds the issues that a row's title and own commits close: a forge acts on those too.

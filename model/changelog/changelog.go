@@ -3,31 +3,21 @@
 package changelog
 
 import (
-	"bytes"
 	"path"
 	"strings"
 
-	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
-	goldtext "github.com/yuin/goldmark/text"
 
+	"mergelog/model"
 	"mergelog/model/text"
 )
 
-// Entry is one change in a changelog.
+// Entry is one change in a changelog, before its rows are known.
 type Entry struct {
-	File string
-	// Line counts from 1. Release is the heading of the release that lists it, if any.
-	Line    int
-	Release string
-	// Text is Markdown, without the citations and the credit.
-	Text      string
+	model.Entry
 	Citations []Citation
-	// Kind is "bug", "feature" and so on, from a heading or a tag.
-	Kind           string
-	ActionRequired bool
-	SIGs           []string
-	Login          string
+	SIGs      []string
+	Login     string
 }
 
 // Reader reads changelogs, and skips the releases that it has read in another
@@ -42,41 +32,27 @@ var blocks = parser.NewParser(
 	parser.WithParagraphTransformers(parser.DefaultParagraphTransformers()...),
 )
 
-var plainSpacing = strings.NewReplacer("\r\n", "\n", "\r", "\n", "\u00a0", " ")
-
-// Read returns the entries of one file that cite a number.
-func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
+// plainText decodes a file, and gives it plain spaces and line ends.
+func plainText(data []byte) (string, error) {
 	data, err := text.Decode(data)
+	content := strings.ReplaceAll(string(data), "\r\n", "\n")
+	return strings.ReplaceAll(strings.ReplaceAll(content, "\r", "\n"), "\u00a0", " "), err
+}
+
+// Read returns the entries of one file that cite a number or have an alert.
+func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
+	content, err := plainText(data)
 	if err != nil {
 		return nil, err
 	}
-	data = []byte(plainSpacing.Replace(string(data)))
-	if strings.EqualFold(path.Ext(file), ".rst") {
-		data = []byte(fromRST(string(data)))
+	isRST := strings.EqualFold(path.Ext(file), ".rst")
+	if isRST {
+		content = rstBlocks(content)
 	}
 	// Kubernetes' tool indents an urgent note by one space, so Markdown would not take its later lines as part of it.
-	data = bytes.ReplaceAll(data, []byte("\n - "), []byte("\n- "))
-	d := &document{file: file, source: r.unread(data), context: parser.NewContext()}
-	root := blocks.Parse(goldtext.NewReader(d.source), parser.WithContext(d.context))
-	var above outline
-	for n := root.FirstChild(); n != nil; n = n.NextSibling() {
-		switch n := n.(type) {
-		case *ast.Heading:
-			above = above.enter(readHeading(n.Level, d.textOf(n)))
-		case *ast.Paragraph:
-			line := d.textOf(n)
-			inUrgentSection := len(above) > 0 && above[len(above)-1].urgent
-			beforeList := n.NextSibling() != nil && n.NextSibling().Kind() == ast.KindList
-			if inUrgentSection && saysNone().MatchString(line) {
-				above = above[:len(above)-1]
-			} else if beforeList && len(strings.Fields(line)) <= maxKindWords {
-				// Some projects head a list with a line of plain or bold text.
-				above = above.enter(readHeading(paragraphLevel, line))
-			}
-		case *ast.List:
-			d.readList(n, above, 0)
-		}
-	}
+	content = strings.ReplaceAll(content, "\n - ", "\n- ")
+	d, root := parseDocument(file, withoutDeepLines(r.unread(file, content)), isRST)
+	d.read(root)
 	return d.entries, nil
 }
 
@@ -88,6 +64,4 @@ const (
 	// maxNesting is how deep lists are looked into, and maxEntry the longest entry, in bytes.
 	maxNesting = 4
 	maxEntry   = 16 << 10
-	// maxIndent bounds the indentation and markers before a line's text: Markdown's nesting takes time that grows with its square.
-	maxIndent = 100
 )

@@ -5,6 +5,8 @@ import (
 	"strings"
 	"syscall"
 	"testing"
+
+	"mergelog/model"
 )
 
 // Unlike os.Exit, syscall.Exit skips the race detector's one-second wait.
@@ -57,7 +59,7 @@ func describe(entries []Entry) string {
 			numbers = append(numbers, c.Number)
 		}
 		s := fmt.Sprint(e.Line, " ", numbers)
-		for _, part := range []string{e.Kind, map[bool]string{true: "!"}[e.ActionRequired], "@" + e.Login, fmt.Sprint(e.SIGs), e.Text} {
+		for _, part := range []string{e.Kind, map[bool]string{true: "!"}[e.Alert == model.Breaking], "@" + e.Login, fmt.Sprint(e.SIGs), e.Text} {
 			if part != "" && part != "@" && part != "[]" {
 				s += " " + part
 			}
@@ -120,7 +122,7 @@ func FuzzRead(f *testing.F) {
 		entries, _ := new(Reader).Read("CHANGELOG.md", []byte(content))
 		converted, _ := new(Reader).Read("CHANGELOG.rst", []byte(content))
 		for _, e := range append(entries, converted...) {
-			if e.Line < 1 || e.Line > len(content) || len(e.Citations) == 0 {
+			if e.Line < 1 || e.Line > len(content) || len(e.Citations) == 0 && e.Alert == model.NoAlert {
 				t.Errorf("got %+v", e)
 			}
 		}

@@ -125,7 +125,13 @@ func cite(s string, defined definitions) (e Entry) {
 	if strings.Contains(s, "[merge request]") {
 		s = gitLabEntry().ReplaceAllString(s, "$1 ($3$2)")
 	}
+	whole := s
 	all := findReferences(s, defined)
+	isWorded := func(f found) bool { return strings.HasSuffix(s[:f.start], "](") }
+	if slices.ContainsFunc(all, isWorded) {
+		s = withLinksLast(s)
+		all = findReferences(s, defined)
+	}
 	from, to := len(all), len(all)
 	for end := len(s); from > 0 && filler().MatchString(s[all[from-1].end:end]); end = all[from].start {
 		from--
@@ -140,7 +146,8 @@ func cite(s string, defined definitions) (e Entry) {
 			return strings.Trim(before, "*_([ ") == "" || strings.HasSuffix(before, "(") && !sentence().MatchString(s[f.end:])
 		})
 		if from < 0 {
-			return Entry{}
+			e.Text = whole
+			return e
 		}
 		for to = from + 1; to < len(all) && filler().MatchString(s[all[to-1].end:all[to].start]); {
 			to++

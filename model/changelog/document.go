@@ -3,13 +3,16 @@ package changelog
 import (
 	"bytes"
 	"cmp"
+	"path"
 	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/parser"
+	goldtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
+	"mergelog/model"
 	"mergelog/model/internal/title"
 	"mergelog/model/text"
 )
@@ -19,10 +22,51 @@ type document struct {
 	file    string
 	source  []byte
 	context parser.Context
+	isRST   bool
 	entries []Entry
 	// lines is how many line ends come before the offset counted.
 	counted, lines int
 }
+
+func parseDocument(file string, source []byte, isRST bool) (*document, ast.Node) {
+	d := &document{file: file, source: source, context: parser.NewContext(), isRST: isRST}
+	return d, blocks.Parse(goldtext.NewReader(source), parser.WithContext(d.context))
+}
+
+func (d *document) read(root ast.Node) {
+	// A file such as CHANGELOG/v1.2.0.md names its release as a heading above all others would.
+	above := outline{{version: readVersion(strings.TrimSuffix(path.Base(d.file), path.Ext(d.file)))}}
+	for n := root.FirstChild(); n != nil; n = n.NextSibling() {
+		switch n := n.(type) {
+		case *ast.Heading:
+			above = above.enter(readHeading(n.Level, d.textOf(n)))
+		case *ast.Paragraph:
+			above = d.readParagraph(n, above)
+		case *ast.List:
+			d.readList(n, above, 0)
+		}
+	}
+}
+
+// readParagraph returns the headings that hold after a paragraph, which may be one itself.
+func (d *document) readParagraph(n ast.Node, above outline) outline {
+	line := d.textOf(n)
+	beforeList := n.NextSibling() != nil && n.NextSibling().Kind() == ast.KindList
+	switch {
+	case above[len(above)-1].alert != model.NoAlert && saysNone().MatchString(line):
+		return above[:len(above)-1]
+	case beforeList && len(strings.Fields(line)) <= maxKindWords:
+		// Some projects head a list with a line of plain or bold text.
+		return above.enter(readHeading(paragraphLevel, line))
+	}
+	if under := above.summary(); under.alert != model.NoAlert && !isSignpost().MatchString(line) && n.Lines().Len() > 0 {
+		d.add(Entry{Entry: model.Entry{Text: text.Cut(d.paragraph(n), maxEntry)}}, n.Lines().At(0).Start, under)
+	}
+	return above
+}
+
+// isSignpost matches a paragraph that is only markup, or only says where to read on.
+var isSignpost = text.Pattern(`(?i)^(?:<|\W*(?:see|for (?:more|additional|further)|full changelog|thanks)\b)`)
 
 func (d *document) textOf(n ast.Node) string {
 	return strings.TrimSpace(string(n.Lines().Value(d.source)))
@@ -60,22 +104,34 @@ func (d *document) readList(list ast.Node, above outline, depth int) {
 			d.readList(sublist, above.enter(d.asHeading(lead, depth)), depth+1)
 		}
 		inner := slices.Clone(d.entries[from:])
-		own := cite(d.markdown(item, len(inner) == 0, ""), d.defined)
-		if own.Citations == nil && len(inner) == 1 && d.endsNote(item, inner[0]) {
-			own, inner = cite(d.markdown(item, true, ""), d.defined), nil
-		}
 		d.entries = d.entries[:from]
 		under := above.summary()
-		under.urgent = under.urgent || under.major && strings.HasPrefix(d.textOf(lead), "[#")
-		d.add(own, lead.Lines().At(0).Start, under)
+		if under.major && strings.HasPrefix(d.textOf(lead), "[#") {
+			under.alert = model.Breaking
+		}
+		cited := slices.DeleteFunc(slices.Clone(inner), func(e Entry) bool { return e.Citations == nil })
+		own := cite(d.markdown(item, len(cited) == 0, ""), d.defined)
+		if own.Citations == nil && len(cited) == 1 && d.endsNote(item, cited[0]) {
+			own, cited = cite(d.markdown(item, true, ""), d.defined), nil
+		}
+		onlyHeadsList := own.Citations == nil && len(inner) > 0 && d.isLabel(lead) && (len(cited) > 0 || under.alert == model.NoAlert)
+		// An entry that holds its sublists needs no entries for their items.
+		if !onlyHeadsList && d.add(own, lead.Lines().At(0).Start, under) && len(cited) == 0 {
+			continue
+		}
 		d.entries = append(d.entries, inner...)
 	}
+}
+
+// isLabel reports whether an item's first words are so few that they only head its sublist.
+func (d *document) isLabel(lead ast.Node) bool {
+	return len(strings.Fields(d.textOf(lead))) <= maxLeadWords
 }
 
 // endsNote reports whether the citation in an item's sublist is the whole item's. A generator
 // puts the citation after a note's last line, even if that line is in a list.
 func (d *document) endsNote(item ast.Node, inner Entry) bool {
-	isNote := len(strings.Fields(d.textOf(item.FirstChild()))) > maxLeadWords || inner.Login != ""
+	isNote := !d.isLabel(item.FirstChild()) || inner.Login != ""
 	last := lastLeaf(item).Lines()
 	return isNote && last.Len() > 0 && d.lineAt(last.At(0).Start) == inner.Line
 }
@@ -83,8 +139,8 @@ func (d *document) endsNote(item ast.Node, inner Entry) bool {
 // asHeading reads an item's first words as the heading of its sublist, which they are only if they are few.
 func (d *document) asHeading(lead ast.Node, depth int) heading {
 	h := heading{level: paragraphLevel + 1 + depth}
-	if line := d.textOf(lead); len(strings.Fields(line)) <= maxLeadWords {
-		h = readHeading(h.level, line)
+	if d.isLabel(lead) {
+		h = readHeading(h.level, d.textOf(lead))
 	}
 	return h
 }
@@ -122,45 +178,63 @@ func (d *document) markdown(parent ast.Node, withLists bool, indent string) stri
 		if n.Kind() == ast.KindBlockquote {
 			out.WriteString(d.markdown(n, withLists, indent))
 		} else {
-			out.WriteString(strings.Join(strings.Fields(strings.Join(linesOf(n, d.source), " ")), " "))
+			out.WriteString(d.paragraph(n))
 		}
 	}
 	return text.Cut(out.String(), maxEntry)
 }
 
-func linesOf(n ast.Node, source []byte) (lines []string) {
+// paragraph returns a block's text on one line.
+func (d *document) paragraph(n ast.Node) string {
+	var lines []string
 	for i := range n.Lines().Len() {
 		line := n.Lines().At(i)
-		lines = append(lines, string(line.Value(source)))
+		lines = append(lines, string(line.Value(d.source)))
 	}
-	return lines
+	joined := strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
+	if d.isRST {
+		return rstInline(joined)
+	}
+	return joined
 }
 
 var urgentEntry = text.Pattern(`(?i)^(?:\W*(breaking( changes?)?|action[- ]required)[*_]*(?:[:\]!]| -)|\S+ \[\W*breaking\W*\])`)
 
 func saysUrgent(entry string) bool {
 	const markBytes = 80
-	return urgentEntry().MatchString(text.Cut(entry, markBytes)) || strings.Contains(entry, "ACTION REQUIRED:")
+	start := strings.ToLower(text.Cut(entry, markBytes))
+	mayBeMarked := strings.Contains(start, "breaking") || strings.Contains(start, "required")
+	return mayBeMarked && urgentEntry().MatchString(start) || strings.Contains(entry, "ACTION REQUIRED:")
 }
 
-func (d *document) add(e Entry, offset int, above heading) {
-	underChangeHeading := above.release != "" || above.kind != "" || above.urgent
-	if e.Citations == nil || above.aside || !underChangeHeading && !listsChanges(d.file) {
-		return
+// add files an entry under its headings, and reports whether it was one to keep.
+func (d *document) add(e Entry, offset int, above heading) bool {
+	underChangeHeading := above.isRelease || above.kind != "" || above.alert != model.NoAlert
+	if above.aside || !underChangeHeading && !listsChanges(d.file) {
+		return false
 	}
 	marks := title.Parse(e.Text)
 	if strings.HasSuffix(marks.Mark, ":") && marks.Mark != strings.ToLower(marks.Mark) {
 		// A capitalised prefix such as "CI:" names an area, not a kind.
 		marks.Kind = ""
 	}
-	e.File, e.Line, e.Release = d.file, d.lineAt(offset), above.release
+	e.Alert = above.alertFor(e.Text)
+	if marks.Breaking || saysUrgent(e.Text) {
+		e.Alert = model.Breaking
+	}
+	// Without a citation or a version, nothing says which upgrades an entry is about.
+	if e.Citations == nil && (e.Alert == model.NoAlert || above.version.key == "" || saysNone().MatchString(e.Text)) {
+		return false
+	}
+	e.File, e.Line, e.Version = d.file, d.lineAt(offset), above.version.key
 	e.Kind = cmp.Or(above.kind, marks.Kind)
-	e.ActionRequired = above.urgent || marks.Breaking || saysUrgent(e.Text)
 	if e.SIGs == nil && above.sig != "" {
 		e.SIGs = []string{above.sig}
 	}
 	if strings.HasPrefix(marks.Mark, "[") {
 		e.Text = marks.Rest
 	}
+	e.Text = withTargets(e.Text, d.defined)
 	d.entries = append(d.entries, e)
+	return true
 }

@@ -30,6 +30,9 @@ func IsFile(file string) bool {
 	if !isText && (strings.Trim(extension, ".0123456789") != "" || path.Base(file) == "release") {
 		return false
 	}
+	if IsFragment(file) {
+		return false
+	}
 	folder, name := path.Split(strings.ToLower(file))
 	folders := strings.Split(folder, "/")
 	return (fileName().MatchString(name) || isText && slices.ContainsFunc(folders, folderName().MatchString)) &&

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"mergelog/model"
 	"mergelog/model/text"
 )
 
@@ -13,9 +14,12 @@ import (
 type heading struct {
 	level     int
 	kind, sig string
-	// release is set if the heading names one. An aside, such as "Known issues", lists no changes.
-	release       string
-	urgent, aside bool
+	version   version
+	alert     model.Alert
+	// isRelease is true if it names one, or "Unreleased". An aside, such as "Known issues", lists no changes.
+	isRelease, aside bool
+	// mixed is true for "Deprecations and removals".
+	mixed bool
 	// major is "Major Changes", which means breaking ones only to Changesets.
 	major bool
 }
@@ -29,21 +33,25 @@ var (
 		{"feature", regexp.MustCompile(`\b(features?|enhancements?)\b|^\W*(added|additions|new)\W*$|✨`)},
 		{"api-change", regexp.MustCompile(`\bapi changes?\b`)},
 		{"deprecation", regexp.MustCompile(`\bdeprecat`)},
+		{"improvement", regexp.MustCompile(`^\W*improvements?\b`)},
 		{"docs", regexp.MustCompile(`\b(documentation|docs)\b`)},
 		{"cleanup", regexp.MustCompile(`\bclean-?ups?\b`)},
 		{"failing-test", regexp.MustCompile(`\bfailing tests?\b`)},
 		{"perf", regexp.MustCompile(`\bperformance\b`)},
 		{"refactor", regexp.MustCompile(`\brefactor`)},
+		{"revert", regexp.MustCompile(`^\W*reverts?\W*$`)},
 		{"security", regexp.MustCompile(`^\W*security\W*$`)},
 	}
-	urgentHeading  = text.Pattern(`(^|[^-\w])(breaking|urgent upgrade|actions? required|(backwards?[- ])?incompatible)`)
-	saysNone       = text.Pattern(`(?i)^\W*(none|n/a)\W*$`)
-	withdrawn      = text.Pattern(`\b(remov|revert|dropped)`)
-	denial         = text.Pattern(`\b(no|non|not) (breaking|action)`)
-	asideHeading   = text.Pattern(`known (issues?|bugs?|problems?)|contributors|^\W*(downloads?|table of contents)\b`)
-	releaseHeading = text.Pattern(`\d\.\d|unreleased|\d{4}-\d\d`)
-	sigHeading     = text.Pattern(`^\W*sig[ /-]([a-z][a-z -]{1,30}[a-z])\W*$`)
-	linkTarget     = text.Pattern(`\]\([^)]*\)`)
+	urgentHeading   = text.Pattern(`(^|[^-\w])(breaking|urgent upgrade|actions? required|(backwards?[- ])?incompatible)`)
+	saysNone        = text.Pattern(`(?i)^\W*(none|n/a|nothing|(there (are|were) )?no \w+( \w+){0,4})\W*$`)
+	removedHeading  = text.Pattern(`\b(removed|removals|dropped)\b|^\W*removal\b`)
+	securityHeading = text.Pattern(`\b(security|vulnerabilit\w+|cves?)\b`)
+	withdrawn       = text.Pattern(`\b(remov|revert|dropped)`)
+	denial          = text.Pattern(`\b(no|non|not) (breaking|action)`)
+	asideHeading    = text.Pattern(`known (issues?|bugs?|problems?)|contributors|^\W*(downloads?|table of contents)\b`)
+	releaseHeading  = text.Pattern(`\d\.\d|unreleased|\d{4}-\d\d`)
+	sigHeading      = text.Pattern(`^\W*sig[ /-]([a-z][a-z -]{1,30}[a-z])\W*$`)
+	linkTarget      = text.Pattern(`\]\([^)]*\)`)
 )
 
 // maxKindWords keeps a heading such as "Fix the mount before it slews" from giving a kind.
@@ -53,29 +61,91 @@ func readHeading(level int, title string) heading {
 	title = strings.ToLower(linkTarget().ReplaceAllString(title, "]"))
 	h := heading{level: level, aside: asideHeading().MatchString(title), major: title == "major changes"}
 	if releaseHeading().MatchString(title) {
-		h.release = title
+		h.isRelease, h.version = true, readVersion(title)
+		// "Breaking changes in 2.0" says both. What follows a version is only a release's name or its date.
+		h.alert, h.mixed = readAlert(title[:releaseHeading().FindStringIndex(title)[0]])
 		return h
 	}
 	if found := sigHeading().FindStringSubmatch(title); found != nil {
 		h.sig = found[1]
 		return h
 	}
-	h.urgent = urgentHeading().MatchString(title) && !denial().MatchString(title)
-	if h.urgent && strings.Contains(title, "breaking") {
+	h.alert, h.mixed = readAlert(title)
+	if h.alert == model.Breaking && strings.Contains(title, "breaking") {
 		h.kind = "breaking"
 	} else if len(strings.Fields(title)) <= maxKindWords {
-		for _, k := range headingKinds {
-			// A heading for two kinds gives neither.
-			if k.words.MatchString(title) && (k.kind != "feature" || !withdrawn().MatchString(title)) {
-				if h.kind != "" {
-					h.kind = ""
-					break
-				}
-				h.kind = k.kind
-			}
-		}
+		h.kind = readKind(title)
 	}
 	return h
+}
+
+// readKind returns "" for a heading that names two kinds.
+func readKind(title string) (kind string) {
+	for _, k := range headingKinds {
+		if !k.words.MatchString(title) || k.kind == "feature" && withdrawn().MatchString(title) {
+			continue
+		}
+		if kind != "" {
+			return ""
+		}
+		kind = k.kind
+	}
+	return kind
+}
+
+// maxAlertWords lets "Important security information" give an alert, and not "Add a security context to the pod".
+const maxAlertWords = 6
+
+func readAlert(title string) (alert model.Alert, mixed bool) {
+	deprecates := strings.Contains(title, "deprecat")
+	switch {
+	case urgentHeading().MatchString(title) && !denial().MatchString(title):
+		return model.Breaking, false
+	case len(strings.Fields(title)) > maxAlertWords:
+		return model.NoAlert, false
+	case deprecates:
+		return model.Deprecated, removedHeading().MatchString(title)
+	case removedHeading().MatchString(title):
+		return model.Removed, false
+	case securityHeading().MatchString(title):
+		return model.Security, false
+	}
+	return model.NoAlert, false
+}
+
+var (
+	beginsRemoved = text.Pattern(`(?i)^\W*(?:[\w/ -]{1,30}:\W+)?(?:remove[ds]?|drop(?:ped|s)?)\b`)
+	saysRemoved   = text.Pattern(`(?i)\b(?:(?:been|is|are|was|were|now) removed|no longer)\b`)
+)
+
+// alertFor tells the removals from the deprecations, where a project lists the two together.
+func (h heading) alertFor(entry string) model.Alert {
+	if h.alert == model.Deprecated && (beginsRemoved().MatchString(entry) || h.mixed && saysRemoved().MatchString(entry)) {
+		return model.Removed
+	}
+	return h.alert
+}
+
+// version is the release that a heading or a file's name gives.
+type version struct {
+	key string
+	// exact is true for 1.2.0, and false for 1.2, which may stand for its whole series.
+	exact bool
+}
+
+var (
+	versionForm = text.Pattern(`(?i)(\d+(?:\.\d+)+)([-.]?(?:alpha|beta|rc|pre|dev|post|next|canary|[ab]\d)[.-]?\d*)?`)
+	// looksBack ends the words before a version that is not the one whose changes follow.
+	looksBack = text.Pattern(`\b(?:since|from|after) \W*v?$`)
+)
+
+func readVersion(title string) version {
+	for _, at := range versionForm().FindAllStringSubmatchIndex(title, -1) {
+		if number := title[at[2]:at[3]]; !looksBack().MatchString(title[:at[0]]) {
+			return version{model.VersionKey(number, title[at[3]:at[1]]), strings.Count(number, ".") > 1}
+		}
+	}
+	return version{}
 }
 
 // outline holds the headings above a place in a file, outermost first.
@@ -84,17 +154,23 @@ type outline []heading
 func (o outline) enter(h heading) outline {
 	// A release's heading ends the last release's sections, even if a generator sets it at a deeper level than theirs.
 	return append(slices.DeleteFunc(slices.Clone(o), func(above heading) bool {
-		startsRelease := h.release != "" && h.level < paragraphLevel
-		isSection := above.release == "" && above.level > 1
+		startsRelease := h.isRelease && h.level < paragraphLevel
+		isSection := !above.isRelease && above.level > 1
 		return above.level >= h.level || startsRelease && isSection
 	}), h)
 }
 
-// summary joins the headings: the nearest kind and SIG, and the outermost release.
+// summary joins the headings: the nearest kind and SIG, the gravest alert, and the outermost version that is exact.
 func (o outline) summary() (all heading) {
 	for _, h := range o {
-		all.kind, all.sig, all.release = cmp.Or(h.kind, all.kind), cmp.Or(h.sig, all.sig), cmp.Or(all.release, h.release)
-		all.urgent, all.aside, all.major = all.urgent || h.urgent, all.aside || h.aside, all.major || h.major
+		all.kind, all.sig = cmp.Or(h.kind, all.kind), cmp.Or(h.sig, all.sig)
+		all.isRelease, all.aside, all.major = all.isRelease || h.isRelease, all.aside || h.aside, all.major || h.major
+		if h.alert > all.alert {
+			all.alert, all.mixed = h.alert, h.mixed
+		}
+		if !all.version.exact && h.version.key != "" {
+			all.version = h.version
+		}
 	}
 	return all
 }

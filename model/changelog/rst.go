@@ -7,15 +7,20 @@ import (
 	"mergelog/model/text"
 )
 
-var (
-	rstLink = text.Pattern("`([^`<>\n]+?) <(https?://[^\\s>]+)>`__?")
-	rstPull = text.Pattern(":(?:pr|pull|gh-?pull):`#?(\\d+)`")
-)
-
-// fromRST writes reStructuredText's headings, links and pull request roles as Markdown, line for line.
-func fromRST(s string) string {
-	const deepest = 6
+// rstBlocks writes reStructuredText's headings, directives and literal blocks as Markdown, line for line.
+func rstBlocks(s string) string {
 	lines := strings.Split(s, "\n")
+	rstHeadings(lines)
+	for i := 0; i < len(lines); i++ {
+		if strings.Contains(lines[i], "::") || strings.HasPrefix(lines[i], ".. ") {
+			i = rstDirective(lines, i)
+		}
+	}
+	return strings.Join(lines, "\n")
+}
+
+func rstHeadings(lines []string) {
+	const deepest = 6
 	// A heading's level is the order in which its underline was first used.
 	var styles []string
 	for i := 1; i < len(lines); i++ {
@@ -32,5 +37,98 @@ func fromRST(s string) string {
 		}
 		lines[i-1], lines[i] = strings.Repeat("#", min(deepest, 1+slices.Index(styles, style)))+" "+above, ""
 	}
-	return rstPull().ReplaceAllString(rstLink().ReplaceAllString(strings.Join(lines, "\n"), "[$1]($2)"), "PR #$1")
+}
+
+var directive = text.Pattern(`^\s*\.\. (?:([\w-]+):: *(.*)|.*)`)
+
+// rstDirective rewrites the directive or literal block that a line opens, and returns the last line that it has dealt with.
+func rstDirective(lines []string, at int) int {
+	line := strings.TrimRight(lines[at], " ")
+	margin := line[:len(line)-len(strings.TrimLeft(line, " -*"))]
+	margin = strings.Repeat(" ", len(margin))
+	found := directive().FindStringSubmatch(line)
+	switch {
+	case found == nil && strings.HasSuffix(line, "::"):
+		lines[at] = strings.TrimSuffix(line, ":")
+	case found == nil:
+		return at
+	case slices.Contains([]string{"code", "code-block", "sourcecode"}, found[1]):
+		lines[at] = ""
+	case slices.Contains([]string{"note", "warning", "important", "caution"}, found[1]):
+		lines[at] = margin + strings.ToUpper(found[1][:1]) + found[1][1:] + ": " + found[2]
+		return at
+	default:
+		lines[at] = ""
+		return at
+	}
+	// Markdown takes the block for code if it is indented by four, where reStructuredText asks for only one.
+	end, isInside := at+1, func(s string) bool { return strings.TrimSpace(s) == "" || strings.HasPrefix(s, margin+" ") }
+	shift := ""
+	for first := true; end < len(lines) && isInside(lines[end]); end++ {
+		content := strings.TrimLeft(lines[end], " ")
+		if content == "" {
+			continue
+		}
+		if first {
+			shift, first = strings.Repeat(" ", max(0, len(margin)+4-(len(lines[end])-len(content)))), false
+		}
+		lines[end] = shift + lines[end]
+	}
+	return end - 1
+}
+
+// rstSpan matches a literal, or else text in backticks with the role before it and the underscores after it.
+var rstSpan = text.Pattern("``(.+?)``|(?::([\\w:+-]+):)?`([^`]+)`(__?)?")
+
+// rstInline writes a paragraph's literals, links and roles as Markdown.
+func rstInline(s string) string {
+	if !strings.Contains(s, "`") {
+		return s
+	}
+	var out strings.Builder
+	done := 0
+	for _, at := range rstSpan().FindAllStringSubmatchIndex(s, -1) {
+		group := func(i int) string { return s[max(0, at[2*i]):max(0, at[2*i+1])] }
+		out.WriteString(s[done:at[0]])
+		done = at[1]
+		switch literal := group(1); {
+		case strings.Contains(literal, "`"):
+			out.WriteString(group(0))
+		case literal != "":
+			out.WriteString("`" + literal + "`")
+		default:
+			out.WriteString(rstReference(group(2), group(3), group(4) != ""))
+		}
+	}
+	return out.String() + s[done:]
+}
+
+// rstReference writes "words <target>", or a target alone, as a role or a link shows it.
+func rstReference(role, content string, isLink bool) string {
+	words, target := content, content
+	open := strings.LastIndex(content, "<")
+	hasWords := open > 0 && strings.HasSuffix(content, ">") && (role != "" || isLink)
+	if hasWords {
+		words, target = strings.TrimSpace(content[:open]), content[open+1:len(content)-1]
+	}
+	switch role = role[strings.LastIndex(role, ":")+1:]; {
+	case isLink && hasWords && strings.HasPrefix(target, "http"):
+		return "[" + words + "](" + target + ")"
+	case isLink:
+		return strings.Trim(words, "<>")
+	case slices.Contains([]string{"pr", "pull", "ghpull", "gh-pull"}, role):
+		return "PR #" + strings.TrimPrefix(target, "#")
+	case slices.Contains([]string{"issue", "ghissue", "gh", "gh-issue", "bug"}, role):
+		return "#" + strings.TrimPrefix(target, "#")
+	case role == "user" || role == "ghuser":
+		return "@" + target
+	case role == "pep" || role == "rfc":
+		return strings.ToUpper(role) + " " + target
+	case slices.Contains([]string{"ref", "doc", "term", "pypi", "abbr"}, role):
+		return words
+	case strings.HasPrefix(words, "~"):
+		// Sphinx then shows only the last part of the name.
+		words = words[strings.LastIndexAny(words, "~.")+1:]
+	}
+	return "`" + strings.TrimLeft(words, "!") + "`"
 }

@@ -1,39 +1,81 @@
 package notes
 
 import (
+	"cmp"
 	"strings"
 
-	"mergelog/model/text"
-
 	"mergelog/model"
+	"mergelog/model/dependency"
+	"mergelog/model/internal/title"
+	"mergelog/model/text"
 )
 
 var (
+	// surelyBump matches the titles that only a dependency's bump has, whoever writes them.
+	surelyBump = text.Pattern(`(?i)^\w+\((?:dev-?)?dep(?:s|endencies)(?:-dev)?\)|^(?:deps|dependency|dependencies):|\block ?file maintenance|\bpre-commit autoupdate|` +
+		`^(?:\w+(?:\([^)]*\))?: )?bump (?:the \S+ group\b|\S+ from v?\d\S* to )`)
+	// maybeBump needs a dependency bot, or files that agree.
+	maybeBump = text.Pattern(`(?i)\b(?:bump(?:s|ed)?|update[sd]?|upgrade[sd]?|pin)\b`)
+	toVersion = text.Pattern(`(?i)\b(?:bump(?:s|ed)?|update|upgrade)\b.*(?:\bdependenc|\bv?\d+\.\d+)`)
 	bumpBot   = text.Pattern(`(?i)dependabot|renovate|greenkeeper|snyk|pyup|depfu|scala-steward|pre-commit-ci`)
-	bumpTitle = text.Pattern(`(?i)\bbump\b|\(deps(-dev)?\)|\b(update|upgrade)\b.*(\bdependenc|\bto v?\d|\block ?file)`)
-	// Dependabot writes "Bump NAME from 1.0 to 1.1 in /dir", and Renovate "Update module NAME to v1.1".
-	bumpParts = text.Pattern(`(?i)\b((?:bump|update) .+?)( from \S+)?( to \S+)( in .+)?$`)
 )
 
-func isBump(m *model.Merge) bool {
-	return m.ByBot && (bumpBot().MatchString(m.Author) || bumpTitle().MatchString(m.Title))
+// isBump goes by what a merge does. A bot's fix is no bump, and a person's bump is one.
+func isBump(item model.Item) bool {
+	m := item.Merge()
+	words := title.Parse(m.Title).Rest
+	lower := strings.ToLower(words)
+	mayBe := func(word string) bool { return strings.Contains(lower, word) }
+	if !mayBe("bump") && !mayBe("up") && !mayBe("dep") && !mayBe("lock") && !mayBe("pin") {
+		return false
+	}
+	switch kind := statedKind(item); {
+	case m.IsRevert() || m.ActionRequired || makesRelease().MatchString(words) && !surelyBump().MatchString(words):
+		return false
+	case surelyBump().MatchString(words):
+		return true
+	case m.ByBot && bumpBot().MatchString(m.Author):
+		return maybeBump().MatchString(words)
+	case kind != "" && !isHousekeeping(kind):
+		return false
+	}
+	return toVersion().MatchString(words) && (mayBe("bump") || changesManifest(item))
 }
 
-// foldBumps gives each dependency one entry, from its oldest version to its newest.
-func (o *outline) foldBumps(rows []model.Row, s *scope) (entries []Entry) {
-	partsOf := func(row model.Row) []string { return bumpParts().FindStringSubmatch(o.Merges[row].Title) }
-	for _, same := range gather(rows, func(row model.Row) string {
-		if parts := partsOf(row); parts != nil && o.Merges[row].Note == "" {
-			return strings.ToLower(parts[1] + parts[4])
+func changesManifest(item model.Item) bool {
+	for _, id := range item.Paths() {
+		if dependency.IsManifest(item.Snapshot.Paths[id]) {
+			return true
 		}
-		return o.Merges[row].Note
-	}) {
-		if len(same) == 1 || o.Merges[same[0]].Note != "" {
-			entries = append(entries, o.entries(same, s)...)
-			continue
-		}
-		newest, oldest := partsOf(same[0]), partsOf(same[len(same)-1])
-		entries = append(entries, o.entry(same, s, Escape(newest[1]+oldest[2]+newest[3]+newest[4]), ""))
 	}
-	return entries
+	return false
+}
+
+// bump is a bump's title taken apart. Dependabot writes "Bump NAME from 1.0 to 1.1 in /dir" and
+// "Bump the NAME group with 3 updates", and Renovate "Update module NAME to v1.1".
+type bump struct{ subject, from, to, place string }
+
+var (
+	bumpParts = text.Pattern(`(?i)^(.+?)(?: requirement)?( from \S+)?( to [v^~<>=]*[\da-f]\S*)?( in /\S*)?$`)
+	// bumpExtras differ from one run of a bot to the next.
+	bumpExtras = text.Pattern(`(?i) (?:across \d+ director(?:y|ies)|with \d+ updates?|\((?:major|minor|patch)\)|- autoclosed)`)
+	inGroup    = text.Pattern(`(?i) in the \S+ group$`)
+)
+
+func parseBump(words string) bump {
+	words = inGroup().ReplaceAllString(bumpExtras().ReplaceAllString(words, ""), "")
+	found := bumpParts().FindStringSubmatch(words)
+	if found == nil {
+		return bump{subject: words}
+	}
+	return bump{found[1], found[2], found[3], found[4]}
+}
+
+// key is the same for all bumps of one dependency, or of one group, in one folder.
+func (b bump) key() string { return strings.ToLower(b.subject + b.place) }
+
+// joinBumps words several bumps, newest first, as one from the oldest version to the newest.
+func joinBumps(lines []line) string {
+	newest, oldest := parseBump(lines[0].title), parseBump(lines[len(lines)-1].title)
+	return newest.subject + oldest.from + cmp.Or(newest.to, oldest.to) + newest.place
 }

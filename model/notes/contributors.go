@@ -5,57 +5,110 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/internal/people"
 )
 
-// Contributor is a person who wrote some of a part's merges, listed or not.
+// Contributor is a person who wrote or co-wrote some of a part's merges, listed or not.
 type Contributor struct {
 	Name string
 	// IsLogin is true where Name can be mentioned.
 	IsLogin bool
 	Merges  int
-	// First is true where the part has their first merge in the repository.
+	// First is true where the part has their first merge.
 	First bool
 }
 
-// firstMerges gives each author's oldest row. It is empty for a shallow clone, where that may not be their first.
-func firstMerges(h *model.Snapshot) map[string]model.Row {
-	firsts := map[string]model.Row{}
-	for id := range h.Graph.Commits {
-		if slices.Contains(h.Graph.Commits[id].Parents, model.NoCommit) {
-			return firsts
-		}
-	}
-	for row := range h.Merges {
-		// A backport is credited to its source's author, and may merge before it.
-		if m := &h.Merges[row]; m.Kind != model.Carrier && origins(h.Index, model.Row(row)) == nil {
-			firsts[strings.ToLower(m.Author)], firsts[strings.ToLower(m.FullName)] = model.Row(row), model.Row(row)
-		}
-	}
-	return firsts
+// roster knows who has written what in the repositories of a draft.
+type roster struct {
+	// logins holds the login of each full name, in lower case, that has one.
+	logins map[string]string
+	// firsts holds each person's oldest row in each repository. It is nil if one is a shallow clone, where that may not be their first.
+	firsts map[string][]model.Item
 }
 
-func contributors(h *model.Snapshot, s *scope, firsts map[string]model.Row) (people []Contributor) {
-	places := map[string]int{}
-	var merges []*model.Merge
-	for _, row := range s.standing {
-		if !repeats(&h.Merges[row], s.standing) {
-			merges = append(merges, credited(h.Index, row)...)
-		}
-	}
-	for _, m := range merges {
-		key := strings.ToLower(m.Author)
-		if m.ByBot || m.Author == "" || m.Kind == model.Carrier || m.Rollup {
-			continue
-		}
-		if _, known := places[key]; !known {
-			first, found := firsts[key]
-			if m.FullName != "" {
-				first = max(first, firsts[strings.ToLower(m.FullName)])
+func newRoster(h *model.History) *roster {
+	r := &roster{logins: map[string]string{}}
+	for _, snapshot := range h.Snapshots {
+		for row := range snapshot.Merges {
+			if m := &snapshot.Merges[row]; m.ByLogin && m.FullName != "" {
+				r.logins[strings.ToLower(m.FullName)] = m.Author
 			}
-			places[key], people = len(people), append(people, Contributor{Name: m.Author, IsLogin: m.ByLogin, First: found && among(s.matches, first)})
 		}
-		people[places[key]].Merges++
 	}
-	slices.SortFunc(people, func(a, b Contributor) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
-	return people
+	if h.Any(isShallow) {
+		return r
+	}
+	r.firsts = map[string][]model.Item{}
+	for _, snapshot := range h.Snapshots {
+		oldest := map[string]model.Row{}
+		for row := range snapshot.Merges {
+			// A backport is credited to its source's author, and may merge before it.
+			if m := &snapshot.Merges[row]; credited(snapshot.Item(model.Row(row)))[0] == m {
+				for _, who := range r.writersOf(m) {
+					oldest[strings.ToLower(who.Name)] = model.Row(row)
+				}
+			}
+		}
+		for key, row := range oldest {
+			r.firsts[key] = append(r.firsts[key], snapshot.Item(row))
+		}
+	}
+	return r
+}
+
+func isShallow(h *model.Snapshot) bool {
+	for id := range h.Graph.Commits {
+		if slices.Contains(h.Graph.Commits[id].Parents, model.NoCommit) {
+			return true
+		}
+	}
+	return false
+}
+
+// writersOf returns the people who wrote a merge, each by login where one is known.
+func (r *roster) writersOf(m *model.Merge) (writers []Contributor) {
+	if m.Kind == model.Carrier || m.Rollup {
+		return nil
+	}
+	if !m.ByBot && m.Author != "" {
+		writers = append(writers, Contributor{Name: m.Author, IsLogin: m.ByLogin})
+	}
+	for _, name := range m.CoAuthors {
+		who := Contributor{Name: name}
+		if login := r.logins[strings.ToLower(name)]; login != "" {
+			who = Contributor{Name: login, IsLogin: true}
+		}
+		if !people.IsBot(name) && !slices.Contains(writers, who) {
+			writers = append(writers, who)
+		}
+	}
+	return writers
+}
+
+// contributors returns the writers of the periods' matches that still stand, in the order of their names.
+func (r *roster) contributors(periods []*period) (all []Contributor) {
+	places, matches := map[string]int{}, map[model.Item]bool{}
+	for _, p := range periods {
+		for _, row := range p.matching() {
+			matches[p.Item(row)] = true
+			if v := p.verdicts[row]; p.undone[row] || v == repeated || v == noChange || v == ofOtherPackage {
+				continue
+			}
+			for _, m := range credited(p.Item(row)) {
+				for _, who := range r.writersOf(m) {
+					key := strings.ToLower(who.Name)
+					if _, known := places[key]; !known {
+						places[key], all = len(all), append(all, who)
+					}
+					all[places[key]].Merges++
+				}
+			}
+		}
+	}
+	for key, at := range places {
+		isEarlier := func(first model.Item) bool { return !matches[first] }
+		all[at].First = r.firsts[key] != nil && !slices.ContainsFunc(r.firsts[key], isEarlier)
+	}
+	slices.SortFunc(all, func(a, b Contributor) int { return strings.Compare(strings.ToLower(a.Name), strings.ToLower(b.Name)) })
+	return all
 }

@@ -1,160 +1,127 @@
 package notes
 
 import (
-	"cmp"
 	"slices"
 	"strings"
 
 	"mergelog/model"
-	"mergelog/model/internal/title"
 	"mergelog/model/release"
 	"mergelog/model/text"
 )
 
-// gather puts together the rows that have one key, unless that is empty, in the order of their first.
-func gather(rows []model.Row, keyOf func(model.Row) string) (groups [][]model.Row) {
-	places := map[string]int{}
-	for _, row := range rows {
-		key := keyOf(row)
-		if _, known := places[key]; !known || key == "" {
-			places[key], groups = len(groups), append(groups, nil)
-		}
-		groups[places[key]] = append(groups[places[key]], row)
+// words returns the Markdown before the credit of some gathered lines, and that after it.
+// Under a heading that gives the kind, a title need not.
+func words(lines []line, kindIsKnown bool) (lead, rest string) {
+	l := lines[0]
+	lead, rest = splitNote(l.note)
+	switch {
+	case l.isBump && l.note == "" && len(lines) > 1:
+		return Escape(joinBumps(lines)), ""
+	case l.title != "" && lead != "":
+		return Escape(withoutMarks(l.title, true)), "\n\n" + lead + rest
+	case lead == "" && l.item.IsZero():
+		return "Note:", rest
+	case lead == "" && l.title == "":
+		l.title = l.item.Merge().Title
+	case lead != "":
+		return withPlainScope(lead), rest
 	}
-	return groups
+	return Escape(withoutMarks(l.title, kindIsKnown || l.alert == model.Breaking)), rest
 }
 
-func (o *outline) entries(rows []model.Row, s *scope) (entries []Entry) {
-	noted := map[string]bool{}
-	for _, row := range rows {
-		noted[o.Merges[row].Note] = true
-	}
-	key := func(row model.Row) string {
-		// A changelog's entry for several merges may be the title of one, which so has no note.
-		if m := &o.Merges[row]; m.Note == "" && noted[m.Title] {
-			return m.Title
-		}
-		note := o.withoutUnshipped(row, o.Merges[row].Note)
-		if o.isFooter(row, note) {
-			return o.Merges[row].Title + "\n" + note
-		}
-		return note
-	}
-	for _, same := range gather(rows, key) {
-		note, _ := o.noteOf(same[0], s)
-		note = o.withoutUnshipped(same[0], note)
-		lead, rest := splitNote(note)
-		if lead != "" && o.isFooter(same[0], note) {
-			lead, rest = "", "\n\n"+lead+rest
-		}
-		entries = append(entries, o.entry(same, s, cmp.Or(lead, Escape(o.titleOf(same[0]))), rest))
-	}
-	return entries
+// list is a set of strings that keeps their order.
+type list struct {
+	items []string
+	has   map[string]bool
 }
 
-// withoutUnshipped takes from a partial backport's note what its sources say of their whole change.
-func (o *outline) withoutUnshipped(row model.Row, note string) string {
-	for _, source := range partlyTaken(o.Index, row) {
-		note = strings.Trim(strings.Replace("\n\n"+note+"\n\n", "\n\n"+o.Merges[source].Note+"\n\n", "\n\n", 1), "\n")
+func (l *list) add(items ...string) {
+	if l.has == nil {
+		l.has = map[string]bool{}
 	}
-	return note
-}
-
-var breakingFooter = text.Pattern(`(?m)^[ \t]*BREAKING[ -]CHANGE:\s*(.*\S)`)
-
-// isFooter reports whether a note opens with a BREAKING CHANGE footer, which says how
-// to adapt and leaves it to the title to say what changed.
-func (o *outline) isFooter(row model.Row, note string) bool {
-	own := &o.Merges[row]
-	if note == "" || strings.HasSuffix(strings.ToLower(own.Title), strings.ToLower(strings.TrimSuffix(note, "."))) {
-		return false
-	}
-	states := func(message string) bool {
-		return strings.Contains(message, "BREAKING") &&
-			slices.ContainsFunc(breakingFooter().FindAllStringSubmatch(message, -1), func(found []string) bool { return strings.HasPrefix(note, found[1]) })
-	}
-	return slices.ContainsFunc(slices.Concat([]*model.Merge{own}, o.Linked(row, model.CherryPickOf), o.Linked(row, model.Relands)), func(m *model.Merge) bool {
-		return m.ActionRequired && (states(m.Body) || slices.ContainsFunc(m.Commits, func(id model.CommitID) bool { return states(o.Graph.Commits[id].Message) }))
-	})
-}
-
-// entry puts the credit between two pieces of Markdown.
-func (o *outline) entry(rows []model.Row, s *scope, lead, rest string) Entry {
-	var links, authors, remarks []string
-	add := func(to *[]string, s string) {
-		if s != "" && !slices.Contains(*to, s) {
-			*to = append(*to, s)
+	for _, item := range items {
+		if item != "" && !l.has[item] {
+			l.has[item], l.items = true, append(l.items, item)
 		}
 	}
-	for _, row := range slices.Backward(rows) {
-		add(&links, linkTo(&o.Merges[row]))
-		for _, m := range credited(o.Index, row) {
-			if !isBump(m) {
-				add(&authors, mention(m.Author, m.ByLogin && !m.ByBot))
+}
+
+// newEntry puts the credit for some gathered lines between two pieces of Markdown.
+func newEntry(lines []line, lead, rest string) (e Entry) {
+	var links, authors, remarks list
+	for _, l := range slices.Backward(lines) {
+		inGuide := l.period.Comparison != nil
+		if !l.item.IsZero() {
+			e.Items = append(e.Items, l.item)
+			links.add(linkTo(l.item))
+			remarks.add(l.period.fate(l.item)...)
+		}
+		switch {
+		case inGuide && l.entry != nil && l.entry.Alert != model.NoAlert:
+			remarks.add(Escape(l.period.qualified(l.entry.Place())))
+		case !inGuide:
+			for _, m := range credited(l.item) {
+				if !l.isBump || !m.ByBot {
+					authors.add(mention(m.Author, m.ByLogin && !m.ByBot))
+				}
 			}
 		}
-		for _, remark := range o.fate(row, s) {
-			add(&remarks, remark)
-		}
 	}
-	remarks = slices.Insert(remarks, 0, strings.Join(append(links, authors...), ", "))
-	return Entry{o.Items(rows), item(lead + " (" + strings.Join(remarks, "; ") + ")" + rest)}
+	slices.Reverse(e.Items)
+	e.Items = slices.Compact(e.Items)
+	var credit list
+	credit.add(strings.Join(append(links.items, authors.items...), ", "))
+	credit.add(remarks.items...)
+	e.Markdown = item(lead + " (" + strings.Join(credit.items, "; ") + ")" + rest)
+	return e
 }
 
-// credited returns the merges whose authors wrote a row's change: a backport's are those of its sources.
-func credited(x *model.Index, row model.Row) (merges []*model.Merge) {
-	for _, origin := range origins(x, row) {
-		merges = append(merges, &x.Merges[origin])
+// qualified puts the repository before a name, where there are several.
+func (s *source) qualified(name string) string {
+	if s.InWorkspace {
+		return s.Repo + " " + name
+	}
+	return name
+}
+
+// credited returns the merges whose authors wrote an item's change: a backport's are those of its sources.
+func credited(item model.Item) (merges []*model.Merge) {
+	if item.Merge().Links != nil {
+		for _, row := range release.ShippingOf(item.Snapshot).Sources(item.Row) {
+			merges = append(merges, item.At(row).Merge())
+		}
 	}
 	if merges == nil {
-		return []*model.Merge{&x.Merges[row]}
+		return []*model.Merge{item.Merge()}
 	}
 	return merges
 }
 
-var conventional = text.Pattern(`^(\w+)(?:\(([^()]*)\))?!?: +(\S.*)`)
-
-// titleOf leaves out the marks that the heading has made needless.
-func (o *outline) titleOf(row model.Row) string {
-	m := &o.Merges[row]
-	parts := title.Parse(m.Title)
-	found := conventional().FindStringSubmatch(parts.Rest)
-	switch {
-	case isBump(m) && found != nil:
-		return found[3]
-	case o.family != "kind" && parts.Kind == "security":
-		return m.Title
-	case found == nil || o.family != "kind" || m.ActionRequired || !title.IsKind(strings.ToLower(found[1])) || strings.EqualFold(found[1], "revert"):
-		return cmp.Or(parts.Rest, m.Title)
+// fate says where a change has come from, where else it has shipped, and what has been taken back of it.
+func (p *period) fate(item model.Item) (remarks []string) {
+	m := item.Merge()
+	for _, row := range partlyTaken(m) {
+		remarks = append(remarks, "only part of "+linkTo(item.At(row)))
 	}
-	return strings.TrimPrefix(found[2]+": "+found[3], ": ")
-}
-
-// fate says where else a change has shipped, and what has been taken back of it.
-func (o *outline) fate(row model.Row, s *scope) (remarks []string) {
-	m := &o.Merges[row]
-	shipments := release.ShippingOf(o.Snapshot).Shipments(row)
-	var earlier []string
-	own := slices.IndexFunc(shipments, func(each release.Shipment) bool { return each.Tag.Name == m.FirstRelease })
-	for _, each := range shipments {
-		byBackport := each.By != row && o.Merges[each.By].Into != m.Into
-		if byBackport && (own < 0 || each.Tag.Time <= shipments[own].Tag.Time) {
-			earlier = append(earlier, Escape(each.Tag.Name))
-		}
+	// A commit that was picked by hand has no number, and nobody knows it by its hash.
+	if original := item.At(p.shipping.Original(item.Row)); m.Number == 0 && original.Merge().Number != 0 {
+		remarks = append(remarks, "from "+linkTo(original))
 	}
-	if earlier != nil {
-		remarks = append(remarks, "already shipped in "+strings.Join(earlier, " and "))
+	if p.Comparison != nil {
+		return append(remarks, p.fateInComparison(item)...)
+	}
+	if earlier := p.shippedEarlier(item.Row); earlier != nil {
+		remarks = append(remarks, Escape("already shipped in "+strings.Join(earlier, " and ")))
 	}
 	for _, link := range m.Links {
 		if link.Row == model.NoRow {
 			continue
 		}
-		switch other := &o.Merges[link.Row]; {
-		case link.Relation == model.CherryPickOf && link.Partial:
-			remarks = append(remarks, "only part of "+linkTo(other))
-		case link.Relation == model.PartlyRevertedBy && among(s.all, link.Row) && !other.Has(model.RevertedBy):
+		other, isWithin := item.At(link.Row), among(p.rows, link.Row)
+		switch {
+		case link.Relation == model.PartlyRevertedBy && isWithin && !other.Merge().Has(model.RevertedBy):
 			remarks = append(remarks, "partly reverted by "+linkTo(other))
-		case link.Relation == model.RevertedBy && !among(s.all, link.Row) && other.Into == m.Into && !m.Has(model.RelandedBy):
+		case link.Relation == model.RevertedBy && !isWithin && other.Merge().Into == m.Into && !m.Has(model.RelandedBy):
 			remarks = append(remarks, "later reverted by "+linkTo(other))
 		}
 	}
@@ -163,11 +130,16 @@ func (o *outline) fate(row model.Row, s *scope) (remarks []string) {
 
 var inDestination = strings.NewReplacer("(", "%28", ")", "%29", " ", "%20", "<", "%3C", ">", "%3E", `\`, "%5C", "`", "%60")
 
-func linkTo(m *model.Merge) string {
-	if m.URL == "" {
-		return m.Ref()
+func linkTo(item model.Item) string {
+	ref := item.Ref()
+	if item.Snapshot.InWorkspace {
+		// A repository's name is a folder's, and may hold anything.
+		ref = Escape(ref)
 	}
-	return "[" + m.Ref() + "](" + inDestination.Replace(text.Line(m.URL)) + ")"
+	if item.Merge().URL == "" {
+		return ref
+	}
+	return "[" + ref + "](" + inDestination.Replace(text.Line(item.Merge().URL)) + ")"
 }
 
 var login = text.Pattern(`^[A-Za-z0-9]+(?:[-_.][A-Za-z0-9]+)*-?$`)

@@ -10,7 +10,7 @@ import (
 	"github.com/yuin/goldmark"
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
-	source "github.com/yuin/goldmark/text"
+	goldtext "github.com/yuin/goldmark/text"
 
 	"mergelog/model/text"
 )
@@ -96,7 +96,7 @@ func FuzzNote(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, note string) {
 		list := "- before\n" + itemOf(note) + "- after\n"
-		document := forge.Parser().Parse(source.NewReader([]byte(list)))
+		document := forge.Parser().Parse(goldtext.NewReader([]byte(list)))
 		if document.ChildCount() != 1 || document.FirstChild().ChildCount() != 3 {
 			t.Errorf("%q breaks out of its item: %q", note, list)
 		}

@@ -11,56 +11,98 @@ import (
 // Markdown returns what one would publish, safe to print.
 func (d *Draft) Markdown() string {
 	var out strings.Builder
-	subject := d.history.Range
-	if terms := d.options.Query.String(); terms != "" {
-		subject += " (" + terms + ")"
+	fmt.Fprintf(&out, "# %s\n", Escape(d.heading()))
+	if d.IsGuide() && d.caveat() != "" {
+		fmt.Fprintf(&out, "\n%s\n", d.caveat())
 	}
-	name, level := "Release notes", "##"
-	if d.options.Group == ByRelease {
-		name, level = "Changelog", "###"
-	}
-	fmt.Fprintf(&out, "# %s for %s\n", name, Escape(subject))
-	for _, part := range d.Parts() {
-		if d.options.Group == ByRelease && part.Release.Name == "" {
-			out.WriteString("\n## Unreleased\n")
-		} else if d.options.Group == ByRelease {
-			fmt.Fprintf(&out, "\n## %s (%s)\n", Escape(part.Release.Name), model.Date(part.Release.Time))
+	for _, part := range d.parts {
+		level := "##"
+		if d.isChangelog() {
+			level = "###"
+			fmt.Fprintf(&out, "\n## %s\n", Escape(strings.TrimSpace(part.Repo+" "+releaseHeading(part.Release))))
 		}
 		for _, section := range part.Sections {
-			heading := section.Heading
-			if len(part.Sections) == 1 && heading == otherHeading {
-				heading = "Changes"
+			if len(part.Sections) == 1 && section.Heading == otherHeading {
+				section.Heading = "Changes"
 			}
-			fmt.Fprintf(&out, "\n%s %s\n\n", level, Escape(heading))
-			for _, entry := range section.Entries {
-				out.WriteString(entry.Markdown)
-			}
+			writeSection(&out, level, section)
 		}
 		if part.Contributors != nil {
-			fmt.Fprintf(&out, "\n%s Contributors\n%s", level, thanks(part.Contributors))
+			fmt.Fprintf(&out, "\n%s Contributors\n", level)
+			writeThanks(&out, part.Contributors)
 		}
 	}
 	return text.Safe(out.String())
 }
 
-// thanks gives each newcomer a line, and the rest one paragraph.
-func thanks(people []Contributor) (s string) {
-	var others []string
+func (d *Draft) isChangelog() bool { return d.options.Group == ByRelease && !d.IsGuide() }
+
+// heading names what the notes are of, with the query that narrows it.
+func (d *Draft) heading() string {
+	q, heading := d.options.Query, "Release notes for "+d.history.Range
+	switch {
+	case d.history.Workspace && d.IsGuide():
+		heading = "Upgrading " + d.history.Name + ", " + d.history.Range
+	case d.history.Workspace:
+		heading = "Changes in " + d.history.Name
+	case d.IsGuide():
+		heading = "Upgrading from " + d.sources[0].Comparison.From + " to " + d.sources[0].Comparison.To
+	case d.isChangelog():
+		heading = "Changelog for " + d.history.Range
+	case d.sources[0].soleRelease().Name != "":
+		q, heading = q.Without("release"), "Release notes for "+releaseHeading(d.sources[0].soleRelease())
+	}
+	if terms := q.String(); terms != "" {
+		heading += " (" + terms + ")"
+	}
+	return heading
+}
+
+func releaseHeading(tag model.Tag) string {
+	if tag.Name == "" {
+		return "Unreleased"
+	}
+	return tag.Name + " (" + model.Date(tag.Time) + ")"
+}
+
+func writeSection(out *strings.Builder, level string, section Section) {
+	fmt.Fprintf(out, "\n%s %s\n", level, Escape(section.Heading))
+	if section.Entries != nil {
+		out.WriteString("\n")
+	}
+	for _, entry := range section.Entries {
+		out.WriteString(entry.Markdown)
+	}
+	if section.Footnote != "" {
+		fmt.Fprintf(out, "\n%s\n", section.Footnote)
+	}
+}
+
+// writeThanks gives each newcomer a line, and the rest one paragraph.
+func writeThanks(out *strings.Builder, people []Contributor) {
+	var newcomers, others []string
 	for _, p := range people {
 		if p.First {
-			s += "- " + mention(p.Name, p.IsLogin) + " (first contribution)\n"
+			newcomers = append(newcomers, "- "+mention(p.Name, p.IsLogin)+" (first contribution)\n")
 		} else {
 			others = append(others, mention(p.Name, p.IsLogin))
 		}
 	}
-	lead := "\nThanks to "
-	if s != "" {
-		s, lead = "\n"+s, "\nThanks also to "
+	lead := "Thanks to"
+	if newcomers != nil {
+		lead = "Thanks also to"
+		out.WriteString("\n" + strings.Join(newcomers, ""))
 	}
-	if last := len(others) - 1; last > 0 {
-		s += lead + strings.Join(others[:last], ", ") + " and " + others[last] + ".\n"
-	} else if last == 0 {
-		s += lead + others[0] + ".\n"
+	if others != nil {
+		fmt.Fprintf(out, "\n%s %s.\n", lead, inWords(others))
 	}
-	return s
+}
+
+// inWords joins a list as a sentence does: "a, b and c".
+func inWords(items []string) string {
+	last := len(items) - 1
+	if last < 1 {
+		return strings.Join(items, "")
+	}
+	return strings.Join(items[:last], ", ") + " and " + items[last]
 }

@@ -8,7 +8,7 @@ import (
 	"github.com/yuin/goldmark/ast"
 	"github.com/yuin/goldmark/extension"
 	"github.com/yuin/goldmark/parser"
-	source "github.com/yuin/goldmark/text"
+	goldtext "github.com/yuin/goldmark/text"
 	"github.com/yuin/goldmark/util"
 
 	"mergelog/model/text"
@@ -29,10 +29,10 @@ var textual = goldmark.New(goldmark.WithExtensions(extension.Table), goldmark.Wi
 		util.Prioritized(parser.NewAutoLinkParser(), 300)),
 ))).Parser()
 
-func parse(markdown string) ast.Node { return textual.Parse(source.NewReader([]byte(markdown))) }
+func parse(markdown string) ast.Node { return textual.Parse(goldtext.NewReader([]byte(markdown))) }
 
 // texts returns the stretches of a document that are outside code.
-func texts(document ast.Node) (found []source.Segment) {
+func texts(document ast.Node) (found []goldtext.Segment) {
 	_ = ast.Walk(document, func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if t, ok := n.(*ast.Text); ok && entering {
 			found = append(found, t.Segment)
@@ -55,7 +55,7 @@ var (
 func withoutComments(note string) string {
 	stretches := texts(parse(note))
 	for _, at := range slices.Backward(comment().FindAllStringIndex(note, -1)) {
-		if slices.ContainsFunc(stretches, func(s source.Segment) bool { return s.Start <= at[0] && at[0] < s.Stop }) {
+		if slices.ContainsFunc(stretches, func(s goldtext.Segment) bool { return s.Start <= at[0] && at[0] < s.Stop }) {
 			note = note[:at[0]] + note[at[1]:]
 		}
 	}
@@ -66,15 +66,15 @@ var emptyItem = text.Pattern(`(?m)^[ >]*(?:(?:[-*+]|\d+[.)]) +)*(?:[-*+]|\d+[.)]
 
 // withoutEmptyItems drops the bullets that a template left unfilled. Some parsers end every open list at one.
 func withoutEmptyItems(note string) string {
-	var content []source.Segment
+	var content []goldtext.Segment
 	_ = ast.Walk(parse(note), func(n ast.Node, entering bool) (ast.WalkStatus, error) {
 		if entering && n.Type() == ast.TypeBlock && n.Lines().Len() > 0 {
-			content = append(content, source.NewSegment(n.Lines().At(0).Start, n.Lines().At(n.Lines().Len()-1).Stop))
+			content = append(content, goldtext.NewSegment(n.Lines().At(0).Start, n.Lines().At(n.Lines().Len()-1).Stop))
 		}
 		return ast.WalkContinue, nil
 	})
 	for _, at := range slices.Backward(emptyItem().FindAllStringIndex(note, -1)) {
-		if !slices.ContainsFunc(content, func(s source.Segment) bool { return s.Start < at[1] && at[0] < s.Stop }) {
+		if !slices.ContainsFunc(content, func(s goldtext.Segment) bool { return s.Start < at[1] && at[0] < s.Stop }) {
 			note = note[:at[0]] + note[min(at[1]+1, len(note)):]
 		}
 	}

@@ -1,123 +1,127 @@
-// Package notes drafts release notes from a list of merges.
+// Package notes drafts release notes and upgrade guides.
+//
+// A draft is made in three steps. Each repository's source chooses the merges to list, by what the
+// project itself publishes. Each of those gives one or more lines. The lines are then gathered into
+// entries and sorted into sections, and written as Markdown in which titles stay text.
 package notes
 
 import (
-	"fmt"
 	"slices"
-	"sync"
 
 	"mergelog/model"
+	"mergelog/model/dependency"
 	"mergelog/model/query"
-	"mergelog/model/text"
 )
 
-// ByRelease is the Group that makes a whole changelog, with a part for each release.
-const ByRelease = "release"
+// The groupings that are no family of labels.
+const (
+	// ByRelease makes a changelog, with a Part for each release.
+	ByRelease = "release"
+	ByPackage = "package"
+	ByRepo    = "repo"
+	ByAuthor  = "author"
+)
 
 // Options shape a draft.
 type Options struct {
-	// Group is the label family to group by, or ByRelease. If it is empty, it is
-	// whichever of sig, kind and area sorts the entries best.
+	// Group is a family of labels, or one of the other groupings. If it is
+	// empty, it is whichever of sig, kind and area sorts the entries best.
 	Group string
-	// Titles also lists the merges that have no note, by title.
+	// Titles lists every change, by title if it has no note.
 	Titles bool
 	// Query is what chose the merges.
 	Query query.Query
+	// Dependencies holds how the two ends of each comparison differ, by the repository's name.
+	Dependencies map[string]dependency.Changes
 }
 
-// Draft is the notes for some merges, each of which is in one of its lists.
+// Draft is the notes for some merges.
 type Draft struct {
-	history *model.Snapshot
+	history *model.History
 	options Options
-	// noted have a release note, or a title that announces a breaking change; the
-	// silent have a body without one; the unrecorded have no body, so nothing says
-	// whether they had a note.
-	noted, silent, unrecorded []model.Row
-	outline                   func() *outline
+	sources []*source
+	parts   []Part
+	// inferred counts the entries that an inferred label has placed.
+	inferred int
 }
 
-// New sorts the items, which are of that snapshot, into a draft. A backport is left out if its sources are in, unless it is partial.
+// Part is the notes of one release, or of the whole range.
+type Part struct {
+	// Release is the zero Tag for the whole range, and for what is not yet released.
+	Release model.Tag
+	// Repo is set for a release in a workspace.
+	Repo         string
+	Sections     []Section
+	Contributors []Contributor
+}
+
+// Section is the entries under one heading.
+type Section struct {
+	// Heading is plain text.
+	Heading string
+	Entries []Entry
+	// Footnote is Markdown that follows the entries.
+	Footnote string
+}
+
+// Entry is one item of a section's list.
+type Entry struct {
+	// Items are newest first. Those with one note share an entry, as do the bumps of one dependency.
+	// What a guide takes from a changelog or a manifest may have none.
+	Items []model.Item
+	// Markdown is a list item that ends in a line feed.
+	Markdown string
+}
+
+// New is Of for the items of one snapshot.
 func New(h *model.Snapshot, items []model.Item, options Options) *Draft {
+	return Of(model.HistoryOf(h), items, options)
+}
+
+// Of drafts the notes for some items of a history. If that is a comparison, they are an upgrade guide.
+func Of(h *model.History, items []model.Item, options Options) *Draft {
 	d := &Draft{history: h, options: options}
-	rows := make([]model.Row, len(items))
-	for i, item := range items {
-		rows[i] = item.Row
+	matches := map[*model.Snapshot][]model.Row{}
+	for _, item := range items {
+		matches[item.Snapshot] = append(matches[item.Snapshot], item.Row)
 	}
-	slices.Sort(rows)
-	for _, row := range rows {
-		switch m := &h.Merges[row]; {
-		case repeats(m, rows):
-		case m.Note != "" || m.ActionRequired:
-			d.noted = append(d.noted, row)
-		case m.Body != "":
-			d.silent = append(d.silent, row)
-		default:
-			d.unrecorded = append(d.unrecorded, row)
-		}
+	for _, snapshot := range h.Snapshots {
+		d.sources = append(d.sources, newSource(snapshot, matches[snapshot], options))
 	}
-	d.outline = sync.OnceValue(func() *outline { return newOutline(h, rows, options) })
+	if d.IsGuide() {
+		d.parts = d.guide()
+	} else {
+		d.parts = d.outline()
+	}
 	return d
 }
 
-func among(sorted []model.Row, row model.Row) bool {
-	_, found := slices.BinarySearch(sorted, row)
-	return found
+// IsGuide reports whether the draft is an upgrade guide.
+func (d *Draft) IsGuide() bool {
+	return d.history.Any(func(h *model.Snapshot) bool { return h.Comparison != nil })
 }
 
-func repeats(m *model.Merge, sorted []model.Row) bool {
-	return m.Has(model.CherryPickOf) && !slices.ContainsFunc(m.Links, func(link model.Link) bool {
-		return link.Relation == model.CherryPickOf && (link.Partial || !among(sorted, link.Row))
-	})
-}
-
-// Items returns the merges that the draft draws on, reverted ones too.
-func (d *Draft) Items() []model.Item {
-	if d.options.Titles {
-		return d.history.Items(slices.Concat(d.noted, d.unrecorded, d.silent))
-	}
-	return d.history.Items(d.noted)
-}
+// Range is the one that was read.
+func (d *Draft) Range() string { return d.history.Range }
 
 // Parts returns the notes as they are published: one part, or with ByRelease one for each release, newest first.
-func (d *Draft) Parts() []Part { return d.outline().parts }
+func (d *Draft) Parts() []Part { return d.parts }
 
-// Listed counts the merges in the Parts.
-func (d *Draft) Listed() int { return d.outline().listed }
-
-// Coverage says how much of the range the notes can speak for.
-func (d *Draft) Coverage() string {
-	total := len(d.noted) + len(d.silent) + len(d.unrecorded)
-	s := fmt.Sprintf("Of %s: %s with a release note, %s with a body but no note, and %s with no recorded body or note.",
-		text.Count(total, "pull request"), text.Number(len(d.noted)), text.Number(len(d.silent)), text.Number(len(d.unrecorded)))
-	if len(d.unrecorded) > 0 {
-		s += " Git does not hold the notes of those, so this is not a complete upgrade checklist. `mergelog --sync` gets any that the forge holds."
+// Items returns the merges that the draft draws on, newest first. They include those that a revert has cancelled.
+func (d *Draft) Items() (items []model.Item) {
+	for _, s := range d.sources {
+		items = append(items, s.Items(s.rowsThatAre(listed, cancelled))...)
 	}
-	if n := d.history.AbsentChangelogs; n > 0 {
-		s += " This partial clone lacks " + text.Count(n, "changelog") + ", which may hold more notes; `git fetch --refetch --no-filter` gets what is missing."
-	}
-	if !d.options.Titles && total > len(d.noted) {
-		s += " `mergelog notes --titles` lists the rest by title."
-	}
-	return s
+	slices.SortStableFunc(items, model.NewestFirst)
+	return items
 }
 
-// Remarks are for whoever publishes the Parts: what they leave out, and what in them is a guess.
-func (d *Draft) Remarks() []string {
-	o, remarks := d.outline(), []string{d.Coverage()}
-	if o.inferred > 0 {
-		remarks = append(remarks, fmt.Sprintf("Placed by an inferred label: %s of %s listed. --no-infer puts those under %q.",
-			text.Number(o.inferred), text.Number(o.listed), otherHeading))
+// Listed counts the merges in the Parts.
+func (d *Draft) Listed() int { return d.count(listed) }
+
+func (d *Draft) count(verdicts ...verdict) (n int) {
+	for _, s := range d.sources {
+		n += len(s.rowsThatAre(verdicts...))
 	}
-	if len(o.cancelled) > 0 {
-		const named = 12
-		refs := ""
-		for _, row := range o.cancelled[:min(named, len(o.cancelled))] {
-			refs += " " + d.history.Merges[row].Ref()
-		}
-		if more := len(o.cancelled) - named; more > 0 {
-			refs += " and " + text.Number(more) + " more"
-		}
-		remarks = append(remarks, "Left out, since a change and its revert cancel:"+refs+".")
-	}
-	return remarks
+	return n
 }

@@ -33,7 +33,7 @@ func since(s *story.Story, merges int) *model.Snapshot {
 }
 
 func markdown(h *model.Snapshot, options Options) string {
-	return New(h, h.Items(h.Rows), options).Markdown()
+	return Of(model.HistoryOf(h), h.Items(h.Rows), options).Markdown()
 }
 
 // expect takes text that must be there or, after "!", must not be.
@@ -85,11 +85,11 @@ func TestMarkdown(t *testing.T) {
 Thanks also to @wren.
 `
 	h.AbsentChangelogs = 2
-	draft := New(h, h.Items(h.Rows), Options{})
+	draft := Of(model.HistoryOf(h), h.Items(h.Rows), Options{})
 	if got := draft.Markdown(); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
-	expect(t, strings.Join(draft.Remarks(), "\n"), "Of 5 pull requests: 3 with a release note, 1 with a body but no note, and 1 with no recorded body", "lacks 2 changelogs")
+	expect(t, strings.Join(draft.Remarks(), "\n"), "Listed 3 of 6 changes. Left out: 2 without a note and 1 as backports", "no body for 1 of", "lacks 2 changelogs")
 	expect(t, markdown(h, Options{Titles: true}), "## Other changes\n\n- E ([#6](https://example.com/6), @kite)\n- Show \\[this\\](x) \\<b> ([#5]")
 }
 
@@ -97,13 +97,13 @@ func TestAnEntryGoesUnderTheLabelThatWasAskedFor(t *testing.T) {
 	h := history()
 	for _, terms := range []string{"sig:Storage", "sig:disks"} {
 		q, _ := query.Parse(terms, time.Now())
-		expect(t, New(h, h.Items(h.Numbered(2)), Options{Query: q}).Markdown(), "# Release notes for main ("+terms+")", "## SIG Storage")
+		expect(t, Of(model.HistoryOf(h), h.Items(h.Numbered(2)), Options{Query: q}).Markdown(), "# Release notes for main ("+terms+")", "## SIG Storage")
 	}
 }
 
 func TestOnlyTheMatchesHoldAFirstContribution(t *testing.T) {
 	h := history()
-	expect(t, New(h, h.Items(h.Numbered(4)), Options{}).Markdown(), "Thanks to @kite.", "!first")
+	expect(t, Of(model.HistoryOf(h), h.Items(h.Numbered(4)), Options{}).Markdown(), "Thanks to @kite.", "!first")
 }
 
 func TestKindsMakeReadableSections(t *testing.T) {
@@ -123,7 +123,7 @@ func TestKindsMakeReadableSections(t *testing.T) {
 
 ## Action required: breaking changes
 
-- feat(dome)!: drop \<old> shutters (#1, Kite)
+- dome: Drop \<old> shutters (#1, Kite)
 
 ## Features
 
@@ -131,11 +131,11 @@ func TestKindsMakeReadableSections(t *testing.T) {
 
 ## Bug fixes
 
-- mount: stop in time (#2, Kite)
+- mount: Stop in time (#2, Kite)
 
 ## Documentation
 
-- explain parking (#6, Kite)
+- Explain parking (#6, Kite)
 
 ## Other changes
 
@@ -144,7 +144,7 @@ func TestKindsMakeReadableSections(t *testing.T) {
 
 ## Dependencies
 
-- bump lens from 1.0 to 1.2 (#7, #9)
+- Bump lens from 1.0 to 1.2 (#7, #9)
 - Bump prism from 2 to 3 (#8)
 
 ## Contributors
@@ -169,14 +169,14 @@ func TestAChangeAndItsRevertCancel(t *testing.T) {
 	merge(s, 9, "wren/e", "Again")
 	merge(s, 10, "kite/revert-1-a", "Undo the earlier")
 	h := since(s, 1)
-	draft := New(h, h.Items(h.Rows), Options{Titles: true})
+	draft := Of(model.HistoryOf(h), h.Items(h.Rows), Options{Titles: true})
 	expect(t, draft.Markdown(), "## Changes\n\n- Undo the earlier (#10, @kite)\n- Again. (#9, @wren)\n- Back. (#4, @wren)\n\n", "!lark")
 	expect(t, strings.Join(draft.Remarks(), "\n"), "cancel: #8 #7 #6 #5 #3 #2.")
 	if len(draft.Items()) != 9 {
 		t.Errorf("Items, which the JSON lists, lost some: %v", draft.Items())
 	}
 	// The revert cancels whether or not the query matches it, but only inside the range.
-	expect(t, New(h, h.Items(h.Numbered(2)), Options{}).Markdown(), "!Gone")
+	expect(t, Of(model.HistoryOf(h), h.Items(h.Numbered(2)), Options{}).Markdown(), "!Gone")
 	h.Rows = h.Numbered(2)
 	expect(t, markdown(h, Options{}), "- Gone. (#2, @lark; later reverted by #3)")
 }
@@ -204,8 +204,8 @@ func TestOneEntryOfAChangelogIsPublishedOnce(t *testing.T) {
 	merge(s, 3, "wren/c", "Slew")
 	merge(s, 4, "wren/d", "Review's remarks")
 	s.Build.Changelog = []changelog.Entry{
-		{File: "NEWS", Line: 1, Text: "The dome rests.", Citations: []changelog.Citation{{Number: 1}, {Number: 2}}},
-		{File: "NEWS", Line: 2, Text: "Slew", Kind: "perf", Citations: []changelog.Citation{{Number: 3}, {Number: 4}}},
+		{Entry: model.Entry{File: "NEWS", Line: 1, Text: "The dome rests."}, Citations: []changelog.Citation{{Number: 1}, {Number: 2}}},
+		{Entry: model.Entry{File: "NEWS", Line: 2, Text: "Slew", Kind: "perf"}, Citations: []changelog.Citation{{Number: 3}, {Number: 4}}},
 	}
 	expect(t, markdown(since(s, 0), Options{Group: "kind"}), "## Features\n\n- The dome rests. (#1, #2, @wren)", "- Slew (#3, #4, @wren)", "!Bug fixes")
 }
@@ -244,8 +244,8 @@ func TestWhatAChangelogCitesIsListed(t *testing.T) {
 		merge(s, i+1, "wren/a", title)
 	}
 	s.Build.Changelog = []changelog.Entry{
-		{File: "CHANGELOG.md", Line: 1, Kind: "bug", Text: "Stop in time", Citations: []changelog.Citation{{Number: 1}}},
-		{File: "CHANGELOG.md", Line: 2, Kind: "feature", Text: "The mount goes home at dawn", Citations: []changelog.Citation{{Number: 2}, {Number: 3}}},
+		{Entry: model.Entry{File: "CHANGELOG.md", Line: 1, Kind: "bug", Text: "Stop in time"}, Citations: []changelog.Citation{{Number: 1}}},
+		{Entry: model.Entry{File: "CHANGELOG.md", Line: 2, Kind: "feature", Text: "The mount goes home at dawn"}, Citations: []changelog.Citation{{Number: 2}, {Number: 3}}},
 	}
 	expect(t, markdown(since(s, 0), Options{}), "- The mount goes home at dawn (#2, #3, @wren)\n", "## Bug fixes\n\n- Stop in time (#1, @wren)", "!Tidy")
 }
@@ -263,7 +263,7 @@ func TestABreakingFooterGoesUnderItsTitle(t *testing.T) {
 	s.Branch("release-1.0", func() { s.Merge(5, "kite/cherry-pick-2-to-release-1.0", "Rename the delay") })
 	s.Head = main
 	h := since(s, 0)
-	expect(t, markdown(h, Options{}), "- feat(api)!: rename the timeout (#1, @kite)\n\n  use the new name\n",
+	expect(t, markdown(h, Options{}), "- api: Rename the timeout (#1, @kite)\n\n  use the new name\n",
 		"- Rename the delay (#2, @kite)\n\n  use the new name\n", "- The flag has moved. (#3", "- Drop the dome. (#4")
 	h.Rows = h.Numbered(5)
 	expect(t, markdown(h, Options{}), "- Rename the delay (#5, @kite)\n\n  use the new name\n")

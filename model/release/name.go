@@ -47,6 +47,12 @@ func IsFinal(t model.Tag) bool {
 	return t.Lettered || version.IsFinal()
 }
 
+// VersionOf spells a tag's version as model.Entry does, or returns "" if it has none.
+func VersionOf(t model.Tag) string {
+	version, _ := ParseTag(t.Name)
+	return model.VersionKey(version.Number, version.Suffix)
+}
+
 // isMarker is true for a tag such as v3.2.0+git, which marks where work after a release began.
 func (v TagName) isMarker() bool { return v.Suffix != "" && markerSuffix().MatchString(v.Suffix) }
 

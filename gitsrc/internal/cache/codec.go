@@ -54,8 +54,9 @@ var sections = []func(*codec, *Entry){
 	memoSection:  (*codec).memo,
 }
 
-// memo lays out what only the next index needs.
+// memo lays out what only the next index and the notes need.
 func (c *codec) memo(e *Entry) {
+	list(c, &e.Index.Entries, (*codec).entry)
 	list(c, &e.Branches, (*codec).branch)
 	number(c, &e.Labels.Key)
 	list(c, &e.Labels.Rows, number)
@@ -132,9 +133,8 @@ func (c *codec) changelogs(l *Changelogs) {
 	list(c, &l.Notices, (*codec).string)
 	number(c, &l.Absent)
 	list(c, &l.Entries, func(c *codec, e *changelog.Entry) {
-		c.strings(&e.File, &e.Release, &e.Text, &e.Kind, &e.Login)
-		number(c, &e.Line)
-		c.flag(&e.ActionRequired)
+		c.entry(&e.Entry)
+		c.string(&e.Login)
 		list(c, &e.SIGs, (*codec).string)
 		list(c, &e.Citations, func(c *codec, cited *changelog.Citation) {
 			number(c, &cited.Number)
@@ -142,6 +142,15 @@ func (c *codec) changelogs(l *Changelogs) {
 			c.flag(&cited.Pull)
 		})
 	})
+}
+
+func (c *codec) entry(e *model.Entry) {
+	c.strings(&e.File, &e.Version, &e.Text, &e.Kind)
+	number(c, &e.Line)
+	number(c, &e.Alert)
+	c.flag(&e.Fragment)
+	c.flag(&e.Gathered)
+	list(c, &e.Rows, number)
 }
 
 func (c *codec) commit(k *model.Commit) {

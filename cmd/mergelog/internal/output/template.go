@@ -67,7 +67,7 @@ func ParseTemplate(name, source string) (*template.Template, error) {
 }
 
 // FillTemplate writes a draft by a template. It returns nothing of a template that fails part of the way.
-func FillTemplate(form *template.Template, revision string, draft *notes.Draft) (string, error) {
+func FillTemplate(form *template.Template, draft *notes.Draft) (string, error) {
 	var releases []releaseData
 	var listed []model.Item
 	for _, part := range draft.Parts() {
@@ -89,9 +89,11 @@ func FillTemplate(form *template.Template, revision string, draft *notes.Draft) 
 		}
 		releases = append(releases, release)
 	}
+	// A merge with several entries is still one merge.
 	slices.SortFunc(listed, model.NewestFirst)
+	listed = slices.Compact(listed)
 	var out strings.Builder
-	if err := form.Funcs(templateFuncs(revision, releases)).Execute(&out, record.Fields(records(listed))); err != nil {
+	if err := form.Funcs(templateFuncs(draft.Range(), releases)).Execute(&out, record.Fields(records(listed))); err != nil {
 		return "", fmt.Errorf("%w; the dot is the list of merges, whose fields are named as in --json: {{range .}}{{.title}}{{end}}", err)
 	}
 	return out.String(), nil

@@ -1,0 +1,54 @@
+package model
+
+import (
+	"strconv"
+	"strings"
+)
+
+// Entry is one change as the project has worded it, in a changelog or in a fragment that waits for one.
+type Entry struct {
+	File string
+	// Line counts from 1.
+	Line int
+	// Version is that of the release which lists it, as VersionKey spells it. It is empty if no heading gives one.
+	Version string
+	// Text is Markdown, without the citations and the credit.
+	Text string
+	// Kind is "bug", "feature" and so on.
+	Kind  string
+	Alert Alert
+	// Fragment is true for a file that holds only this change. Gathered is true too if
+	// its tool deletes it at the next release, so that no later one lists it again.
+	Fragment, Gathered bool
+	// Rows are those that it is about. An entry with an Alert may have none.
+	Rows []Row
+}
+
+// Place is the entry's file and line.
+func (e *Entry) Place() string { return e.File + ":" + strconv.Itoa(e.Line) }
+
+// Alert is a reason for someone who upgrades to read an entry.
+type Alert uint8
+
+// The alerts, gravest last.
+const (
+	NoAlert Alert = iota
+	Deprecated
+	Security
+	Removed
+	Breaking
+)
+
+// VersionKey reduces a version to what a tag and a heading share: "1.2.0-RC.1" and "1_2rc1" both give "1.2rc1".
+func VersionKey(number, suffix string) string {
+	number = strings.ReplaceAll(number, "_", ".")
+	for strings.HasSuffix(number, ".0") {
+		number = strings.TrimSuffix(number, ".0")
+	}
+	return number + strings.Map(func(r rune) rune {
+		if strings.ContainsRune("-._", r) {
+			return -1
+		}
+		return r
+	}, strings.ToLower(suffix))
+}

@@ -1,0 +1,122 @@
+package notes
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/dependency"
+	"mergelog/model/text"
+)
+
+// dependencySections ends a guide with how each repository's dependencies differ.
+func (d *Draft) dependencySections() (sections []Section) {
+	for _, s := range d.sources {
+		if !s.isWhole() {
+			continue
+		}
+		section := Section{Heading: dependenciesHeading}
+		if s.InWorkspace {
+			section.Heading += " of " + s.Repo
+		}
+		changes, auxiliary := s.dependencyChanges()
+		for _, c := range changes {
+			section.Entries = append(section.Entries, Entry{Markdown: item(describeChange(c))})
+		}
+		var footnotes []string
+		if auxiliary > 0 {
+			footnotes = append(footnotes, "Not listed: "+text.Count(auxiliary, "change")+" in the manifests of tests, tools, examples and docs.")
+		}
+		for _, problem := range s.options.Dependencies[s.Repo].Unread {
+			footnotes = append(footnotes, Escape(problem)+".")
+		}
+		section.Footnote = strings.Join(footnotes, " ")
+		if section.Entries != nil || section.Footnote != "" {
+			sections = append(sections, section)
+		}
+	}
+	return sections
+}
+
+// describeChange names the manifest, since another may still have what this one has dropped.
+func describeChange(c dependency.Change) string {
+	name := "`" + strings.ReplaceAll(text.Line(c.Name), "`", "'") + "` "
+	switch {
+	case c.From == "":
+		return name + Escape(c.To+" added to "+c.File)
+	case c.To == "":
+		return name + Escape(c.From+" removed from "+c.File)
+	case c.IsDowngrade():
+		return name + Escape(c.Step()+" in "+c.File) + ", **a downgrade**"
+	}
+	return name + Escape(c.Step()+" in "+c.File)
+}
+
+var auxiliaryManifest = text.Pattern(`(?i)(?:^|/)(?:tests?|e2e|tools?|hack|scripts|examples?|docs?|website|playground|bench(?:es|marks?)?|fuzz|template-[^/]*)/`)
+
+// dependencyChanges returns one change for each dependency, as the manifest nearest the root has it, in the order
+// of their names. It leaves out the repository's own packages, and counts what only auxiliary manifests have.
+func (s *source) dependencyChanges() (changes []dependency.Change, auxiliary int) {
+	all := slices.Clone(s.options.Dependencies[s.Repo].List)
+	// A lock file has the version that is built, where Cargo.toml has only the least that will do.
+	rank := func(c dependency.Change) int {
+		if strings.HasSuffix(c.File, ".lock") {
+			return -1
+		}
+		return strings.Count(c.File, "/")
+	}
+	slices.SortStableFunc(all, func(a, b dependency.Change) int { return cmp.Or(strings.Compare(a.Name, b.Name), rank(a)-rank(b)) })
+	for len(all) > 0 {
+		end := 1
+		for end < len(all) && all[end].Name == all[0].Name {
+			end++
+		}
+		same := slices.DeleteFunc(all[:end], func(c dependency.Change) bool { return !s.isInView(c.File) })
+		all = all[end:]
+		if len(same) == 0 || s.isOwnPackage(same[0].Name) {
+			continue
+		}
+		shipped := slices.DeleteFunc(same, func(c dependency.Change) bool { return auxiliaryManifest().MatchString(c.File) })
+		if len(shipped) == 0 {
+			auxiliary++
+			continue
+		}
+		// That one manifest of several has gained or dropped a dependency matters less than that its version moved.
+		best := shipped[max(0, slices.IndexFunc(shipped, func(c dependency.Change) bool { return c.From != "" && c.To != "" }))]
+		changes = append(changes, slices.DeleteFunc(shipped, func(c dependency.Change) bool { return c.File != best.File })...)
+	}
+	return changes, auxiliary
+}
+
+// isInView reports whether a manifest belongs to the packages whose releases are compared.
+func (s *source) isInView(file string) bool {
+	if s.end.Name == "" && s.releases.Packages == nil {
+		return true
+	}
+	for _, f := range s.releases.Packages {
+		if isUnder(file, f.Package.Dirs) || slices.Contains(f.Package.Dirs, ".") && !strings.Contains(file, "/") {
+			return true
+		}
+	}
+	isOthers := func(p model.Package) bool { return !p.InStep && isUnder(file, p.Dirs) }
+	return s.releases.Packages == nil && !slices.ContainsFunc(s.Packages, isOthers)
+}
+
+func (s *source) isOwnPackage(name string) bool {
+	return slices.ContainsFunc(s.Packages, func(p model.Package) bool {
+		return p.InStep && !p.Removed && (p.Name == name || slices.Contains(p.Aliases, name))
+	})
+}
+
+// namesDowngrade reports whether a title names a dependency that the upgrade takes back to an older version.
+func (s *source) namesDowngrade(heading string) bool {
+	words := strings.Fields(strings.ToLower(heading))
+	return slices.ContainsFunc(s.options.Dependencies[s.Repo].List, func(c dependency.Change) bool {
+		isName := func(word string) bool {
+			name := strings.ToLower(c.Name)
+			return name == word || strings.HasSuffix(name, "/"+word)
+		}
+		return slices.ContainsFunc(words, isName) && c.IsDowngrade() && !auxiliaryManifest().MatchString(c.File)
+	})
+}

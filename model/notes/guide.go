@@ -1,0 +1,264 @@
+package notes
+
+import (
+	"fmt"
+	"slices"
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/internal/title"
+	"mergelog/model/release"
+	"mergelog/model/text"
+)
+
+const (
+	removedHeading = actionHeading + ": removals"
+	lostHeading    = "Fixes that would be lost"
+)
+
+// guideHeadings are in the order in which someone who upgrades needs them.
+var guideHeadings = []string{actionHeading, removedHeading, lostHeading, "Deprecations", "Security", "Features", "Bug fixes", otherHeading}
+
+// guideKinds holds the heading of each kind that a guide does not put under otherHeading.
+var guideKinds = map[string]string{
+	"breaking": actionHeading, "removal": removedHeading, "deprecation": "Deprecations", "security": "Security",
+	"feature": "Features", "improvement": "Features", "bug": "Bug fixes", "regression": "Bug fixes",
+}
+
+// guide makes the one part of an upgrade guide.
+func (d *Draft) guide() []Part {
+	var lines []line
+	for _, s := range d.sources {
+		own := s.periods[0].lines()
+		lines = append(append(lines, s.periods[0].alertLines(own)...), own...)
+	}
+	// One note can be on both sides, as where a fix was made again in another way.
+	isLost := func(l line) bool { return !l.item.IsZero() && l.item.Side() == model.Lost }
+	under := map[string][][]line{lostHeading: gather(slices.DeleteFunc(slices.Clone(lines), func(l line) bool { return !isLost(l) }))}
+	var bumps [][]line
+	for _, group := range gather(slices.DeleteFunc(lines, isLost)) {
+		if heading := d.guideHeading(group); heading == dependenciesHeading {
+			bumps = append(bumps, group)
+		} else {
+			under[heading] = append(under[heading], group)
+		}
+	}
+	var planned []plannedSection
+	for _, heading := range guideHeadings {
+		section := plannedSection{heading: heading, groups: under[heading], givesKind: heading != otherHeading}
+		if heading == lostHeading {
+			section.footnote = d.foldedLosses(len(section.groups) > 0)
+		}
+		planned = append(planned, section)
+		delete(under, heading)
+	}
+	for _, heading := range sortedHeadings(under, d.options.Group) {
+		planned = append(planned, plannedSection{heading: heading, groups: under[heading]})
+	}
+	planned = append(planned, plannedSection{heading: "Dependency updates", groups: bumps, givesKind: true})
+	return []Part{{Sections: append(d.write(planned), d.dependencySections()...)}}
+}
+
+// guideHeading returns the section of something that is gained.
+func (d *Draft) guideHeading(lines []line) string {
+	l := slices.MaxFunc(lines, func(a, b line) int { return int(a.alert) - int(b.alert) })
+	switch group := d.options.Group; {
+	case l.alert == model.Breaking:
+		return actionHeading
+	case l.alert != model.NoAlert:
+		return guideKinds[alertKinds[l.alert]]
+	case group != "" && group != "kind" && group != ByRelease:
+		heading, _ := headingFor(l, group, d.options.Query)
+		return heading
+	case namesAdvisory().MatchString(l.title + l.note):
+		return guideKinds["security"]
+	case l.isBump:
+		return dependenciesHeading
+	}
+	// A hand-written changelog often has no kinds, but begins each entry with "Add" or "Fix".
+	for _, kind := range []string{l.kind, statedKind(l.item), kindOfWords(l.note), kindOf(l.item)} {
+		if heading, known := guideKinds[kind]; known {
+			return heading
+		} else if kind != "" {
+			break
+		}
+	}
+	return otherHeading
+}
+
+// isWhole reports whether the query leaves the whole of an upgrade in view. Only then does a guide have what belongs to no merge.
+func (s *source) isWhole() bool {
+	q := s.options.Query
+	return q.Without("package").Without("repo").String() == "" && q.Admits(s.Snapshot)
+}
+
+// alertLines returns what the changelogs warn of for the releases that an upgrade crosses, unless one of the given lines has it.
+func (p *period) alertLines(have []line) (lines []line) {
+	if !p.isWhole() {
+		return nil
+	}
+	crossed, before := p.crossedVersions()
+	said, alerted := map[uint64]bool{}, map[model.Row]bool{}
+	for _, l := range have {
+		if l.alert != model.NoAlert && l.item.Side() == model.Gained {
+			said[title.Key(l.note)], alerted[l.item.Row] = true, true
+		}
+	}
+	for i := range p.Entries {
+		if e := &p.Entries[i]; e.Rows == nil && before[e.Version] {
+			said[title.Key(e.Text)] = true
+		}
+	}
+	// A hole that both ends have closed is no news. What breaks is listed even so, since that is what people check a guide for.
+	isKnown := func(e *model.Entry) bool {
+		return alerted[e.Rows[0]] || e.Alert == model.Security && p.hadAlready(e.Rows[0])
+	}
+	isReverted := func(row model.Row) bool {
+		return p.Merges[row].Has(model.RevertedBy) && p.Item(row).Side() != model.Gained
+	}
+	for i := range p.Entries {
+		e := &p.Entries[i]
+		isRelevant := e.Alert != model.NoAlert && !e.Fragment && crossed[e.Version] && p.describesReleases(e.File)
+		if !isRelevant || said[title.Key(e.Text)] || e.Rows != nil && (isKnown(e) || isReverted(e.Rows[0])) {
+			continue
+		}
+		said[title.Key(e.Text)] = true
+		l := line{period: p}.from(e)
+		if e.Rows != nil {
+			l.item = p.Item(e.Rows[0])
+		}
+		lines = append(lines, l)
+	}
+	return lines
+}
+
+// hadAlready reports whether the start of a comparison has a row's change.
+func (s *source) hadAlready(row model.Row) bool {
+	return s.Item(row).Side() == model.Neither && s.shipping.PresenceIn(s.heldBefore(), row).Standing == release.Present
+}
+
+// crossedVersions returns the versions that an upgrade passes or arrives at, and those that it starts with.
+func (s *source) crossedVersions() (crossed, before map[string]bool) {
+	g := s.Graph
+	to, heldBefore, heldAfter, forks := g.Find(s.Tip), s.heldBefore(), s.heldAfter(), g.ForkPoints()
+	crossed, before = map[string]bool{}, map[string]bool{}
+	for _, family := range s.releases.Families() {
+		for _, tag := range family.Tags {
+			id, version := g.Find(tag.Commit), release.VersionOf(tag)
+			// A series that is skipped has its first release on a branch of its own, which forked on the way.
+			beginsSeries := strings.Count(numberOf(version), ".") < 2
+			forkedOnTheWay := forks[id] != model.NoCommit && heldAfter[forks[id]] && !heldBefore[forks[id]]
+			switch {
+			case heldBefore[id]:
+				before[version] = true
+			case heldAfter[id], beginsSeries && forkedOnTheWay && !g.Holds(id, to):
+				crossed[version] = true
+			}
+		}
+	}
+	return crossed, before
+}
+
+// describesReleases reports whether the versions in a changelog are those of the releases in view, and not another package's.
+func (s *source) describesReleases(file string) bool {
+	for _, f := range s.releases.Packages {
+		if f.Package.Changelog == file || isUnder(file, f.Package.Dirs) {
+			return true
+		}
+	}
+	isOthers := func(p model.Package) bool { return !p.InStep && isUnder(file, p.Dirs) }
+	hasOwnTags := func(f *release.Family) bool { return !f.Package.InStep }
+	return !slices.ContainsFunc(s.Packages, isOthers) && !slices.ContainsFunc(s.releases.Packages, hasOwnTags)
+}
+
+// verdictOnLoss lists a loss unless nobody would miss it. A lost bump matters only if its dependency does go back.
+func (s *source) verdictOnLoss(item model.Item) verdict {
+	isMissed := concernsOperators(item)
+	if isBump(item) {
+		isMissed = s.namesDowngrade(item.Merge().Title)
+	}
+	if isMissed {
+		return listed
+	}
+	return housekeeping
+}
+
+// fateInComparison says whether a change's side is in doubt, and where a lost one can be had again.
+func (s *source) fateInComparison(item model.Item) (remarks []string) {
+	if other := item.Doubt(); !other.IsZero() {
+		end := map[model.Side]string{model.Gained: s.Comparison.From, model.Lost: s.Comparison.To}[item.Side()]
+		remarks = append(remarks, Escape(end)+" may have it as "+linkTo(other)+"?")
+	}
+	if s.hadAlready(item.Row) {
+		remarks = append(remarks, Escape(s.Comparison.From)+" has a backport")
+	}
+	if item.Side() != model.Lost {
+		return remarks
+	}
+	g := s.Graph
+	to := g.Find(s.Tip)
+	if there := s.shipping.PresenceIn(s.heldAfter(), item.Row); there.Standing == release.Undone {
+		remarks = append(remarks, "reverted by "+linkTo(item.At(there.By)))
+	}
+	for _, shipment := range slices.Backward(s.shipping.Shipments(item.Row)) {
+		if id := g.Find(shipment.Tag.Commit); id != to && g.Holds(id, to) {
+			return append(remarks, "back in "+Escape(shipment.Tag.Name))
+		}
+	}
+	for _, branch := range slices.Backward(s.shipping.Branches()) {
+		if branch.Held()[to] && s.shipping.PresenceIn(branch.Held(), item.Row).Standing == release.Present {
+			return append(remarks, "unreleased on "+Escape(branch.Name))
+		}
+	}
+	return remarks
+}
+
+// foldedLosses counts the lost changes that a guide does not list.
+func (d *Draft) foldedLosses(listsSome bool) string {
+	folded := 0
+	for _, s := range d.sources {
+		for _, row := range s.rowsThatAre(housekeeping, noChange) {
+			if s.Item(row).Side() == model.Lost && s.Merges[row].Kind != model.Carrier {
+				folded++
+			}
+		}
+	}
+	lead := "None."
+	switch {
+	case folded == 0 && (listsSome || d.options.Query.String() != ""):
+		return ""
+	case folded == 0:
+		return lead
+	case listsSome:
+		lead = ""
+	}
+	return strings.TrimSpace(fmt.Sprintf("%s Not listed: %s to CI, tests, docs, dependencies or releasing.", lead, text.Count(folded, "lost change")))
+}
+
+// caveat is the line in which a guide says that it may be incomplete, or "".
+func (d *Draft) caveat() string {
+	gained, bare, lacksHistory := 0, 0, false
+	for _, s := range d.sources {
+		lacksHistory = lacksHistory || s.AbsentChangelogs > 0 || isShallow(s.Snapshot)
+		for _, row := range s.rowsThatAre(listed, unnoted) {
+			if s.Item(row).Side() != model.Gained {
+				continue
+			}
+			gained++
+			if m := &s.Merges[row]; m.Note == "" && m.Body == "" && !m.Synced && s.habits.entries[row] == nil {
+				bare++
+			}
+		}
+	}
+	var gaps []string
+	if bare > 0 {
+		gaps = append(gaps, fmt.Sprintf("the history has no description or changelog entry for %s of the %s gained", text.Number(bare), text.Count(gained, "change")))
+	}
+	if lacksHistory {
+		gaps = append(gaps, "this clone lacks some commits or changelogs")
+	}
+	if gaps == nil {
+		return ""
+	}
+	return "This guide may be incomplete: " + strings.Join(gaps, ", and ") + "."
+}

@@ -1,0 +1,253 @@
+package notes
+
+import (
+	"slices"
+	"strings"
+	"sync"
+
+	"mergelog/model"
+	"mergelog/model/release"
+)
+
+// source is one repository's share of a draft.
+type source struct {
+	*model.Snapshot
+	options  Options
+	shipping *release.Shipping
+	// releases are those of the packages that the query names, or of the one whose tag ends the range.
+	releases release.Scope
+	// end is the release that the range ends at, or the zero Tag.
+	end model.Tag
+	// soleRelease returns the one release that the notes are of, or the zero Tag.
+	soleRelease func() model.Tag
+	habits      *habits
+	// heldBefore and heldAfter mark the commits of the two ends of a comparison.
+	heldBefore, heldAfter func() []bool
+	// matches are newest first, and each has a verdict.
+	matches  []model.Row
+	verdicts map[model.Row]verdict
+	periods  []*period
+}
+
+// period is the rows whose changes and reverts cancel each other: the whole range's, or one release's.
+type period struct {
+	*source
+	release model.Tag
+	// rows are the range's, whether they match or not, newest first.
+	rows []model.Row
+	// undone marks those that together change nothing.
+	undone map[model.Row]bool
+}
+
+// verdict says whether a match is listed, or why not.
+type verdict uint8
+
+const (
+	listed verdict = iota
+	// unnoted has no note, where the project writes one for all that users should know.
+	unnoted
+	housekeeping
+	ofOtherPackage
+	// publishedEarlier is a change whose fragment went into an earlier release, by way of a backport.
+	publishedEarlier
+	cancelled
+	// repeated is a backport of changes that are among the matches themselves.
+	repeated
+	// noChange only carries other rows, or makes a release.
+	noChange
+)
+
+func newSource(h *model.Snapshot, matches []model.Row, options Options) *source {
+	s := &source{
+		Snapshot: h, options: options, shipping: release.ShippingOf(h), releases: options.Query.Scope(h),
+		matches: slices.Sorted(slices.Values(matches)), verdicts: make(map[model.Row]verdict, len(matches)),
+	}
+	s.findEnd()
+	s.habits = newHabits(h, s.releases)
+	s.soleRelease = sync.OnceValue(s.findSoleRelease)
+	s.heldBefore = sync.OnceValue(func() []bool { return h.Graph.Ancestors(h.Graph.Find(h.Comparison.Base)) })
+	s.heldAfter = sync.OnceValue(func() []bool { return h.Graph.Ancestors(h.Graph.Find(h.Tip)) })
+	s.periods = s.divide()
+	for _, p := range s.periods {
+		p.judge()
+	}
+	return s
+}
+
+// findEnd lets a range that ends at a package's tag stand for that package.
+func (s *source) findEnd() {
+	for _, tag := range s.Releases {
+		before, isEnd := strings.CutSuffix(s.Range, tag.Name)
+		if isEnd && tag.Commit == s.Tip && (before == "" || strings.HasSuffix(before, "..") || strings.HasSuffix(before, "tags/")) {
+			s.end = tag
+		}
+	}
+	if !s.end.Part || s.releases.Packages != nil {
+		return
+	}
+	families := release.FamiliesOf(s.Snapshot)
+	for _, f := range families.Packages {
+		if slices.Contains(f.Tags, s.end) {
+			s.releases = families.Scope([]string{f.Package.Name})
+		}
+	}
+}
+
+func (s *source) divide() []*period {
+	if s.options.Group != ByRelease || s.Comparison != nil {
+		return []*period{{source: s, rows: s.Rows}}
+	}
+	periods := []*period{{source: s}}
+	named := map[string]*period{"": periods[0]}
+	for _, tag := range slices.Backward(s.Releases) {
+		named[tag.Name] = &period{source: s, release: tag}
+		periods = append(periods, named[tag.Name])
+	}
+	for _, row := range s.Rows {
+		p := named[s.releases.First(row).Name]
+		p.rows = append(p.rows, row)
+	}
+	return periods
+}
+
+func among(sorted []model.Row, row model.Row) bool {
+	_, found := slices.BinarySearch(sorted, row)
+	return found
+}
+
+func (s *source) rowsThatAre(verdicts ...verdict) []model.Row {
+	return slices.DeleteFunc(slices.Clone(s.matches), func(row model.Row) bool { return !slices.Contains(verdicts, s.verdicts[row]) })
+}
+
+// matching returns the period's rows that are matches.
+func (p *period) matching() []model.Row {
+	return slices.DeleteFunc(slices.Clone(p.rows), func(row model.Row) bool { return !among(p.matches, row) })
+}
+
+// judge gives each of the period's matches its verdict.
+func (p *period) judge() {
+	p.undone = p.cancel()
+	stands := func(row model.Row) bool { return among(p.rows, row) && among(p.matches, row) && !p.undone[row] }
+	for _, row := range p.matching() {
+		v := p.verdictOn(row)
+		switch {
+		case p.copiesOnly(row, stands):
+			v = repeated
+		case v == listed && p.undone[row]:
+			v = cancelled
+		}
+		p.verdicts[row] = v
+	}
+}
+
+// copiesOnly reports whether a row is a whole backport of rows that all pass a test.
+func (s *source) copiesOnly(row model.Row, test func(model.Row) bool) bool {
+	sources := s.shipping.Sources(row)
+	fails := func(source model.Row) bool { return !test(source) }
+	return sources != nil && partlyTaken(&s.Merges[row]) == nil && !slices.ContainsFunc(sources, fails)
+}
+
+// partlyTaken returns the changes that a backport has only a part of.
+func partlyTaken(m *model.Merge) (rows []model.Row) {
+	for _, link := range m.Links {
+		if link.Relation == model.CherryPickOf && link.Partial {
+			rows = append(rows, link.Row)
+		}
+	}
+	return rows
+}
+
+// verdictOn judges a row by itself, whatever other rows do to it.
+func (p *period) verdictOn(row model.Row) verdict {
+	item, voice := p.Item(row), p.voiceOf(row)
+	hasNote := func(row model.Row) bool { return p.Merges[row].Note != "" || p.habits.entries[row] != nil }
+	isDescribed := hasNote(voice) || slices.ContainsFunc(partlyTaken(item.Merge()), hasNote)
+	isUrgent := p.Merges[voice].ActionRequired || item.Merge().ActionRequired
+	switch {
+	case !isDescribed && !isUrgent && isNoChange(item):
+		return noChange
+	case p.options.Titles:
+		return listed
+	case !p.ships(row):
+		return ofOtherPackage
+	case item.Side() == model.Lost:
+		return p.verdictOnLoss(item)
+	case isUrgent:
+		return listed
+	case item.Side() == model.Gained && !p.habits.hasAlert(voice) && !concernsOperators(item):
+		return housekeeping
+	case p.wasPublishedEarlier(row):
+		return publishedEarlier
+	case isDescribed:
+		return listed
+	case p.habits.expectsNote(row):
+		return unnoted
+	case !p.habits.listsByTitle(item):
+		return housekeeping
+	}
+	return listed
+}
+
+// voiceOf returns the row whose note is a row's. A second landing without one
+// speaks with that of the first, which its revert has cancelled.
+func (p *period) voiceOf(row model.Row) model.Row {
+	m := &p.Merges[row]
+	if m.Note != "" || !m.Has(model.Relands) {
+		return row
+	}
+	first := p.shipping.Original(row)
+	if earlier := &p.Merges[first]; earlier.Note != "" && (among(p.rows, first) || p.Comparison != nil) {
+		return first
+	}
+	return row
+}
+
+// ships reports whether the release that ends the range, if one does, has anything to do with a row.
+func (s *source) ships(row model.Row) bool {
+	isUnknownPart := s.end.Part && s.releases.Packages == nil
+	return s.end.Name == "" || isUnknownPart || slices.ContainsFunc(s.releases.Families(), func(f *release.Family) bool { return f.Ships(row) })
+}
+
+// wasPublishedEarlier is for the notes of one release. Its changelog will lack the fragments that a patch release has used up.
+func (s *source) wasPublishedEarlier(row model.Row) bool {
+	isGathered := slices.ContainsFunc(s.habits.entries[row], func(e *model.Entry) bool { return e.Gathered })
+	return isGathered && s.soleRelease().Name != "" && s.shippedEarlier(row) != nil
+}
+
+// findSoleRelease returns the one release that the range or the query asks for, or the zero Tag.
+func (s *source) findSoleRelease() (sole model.Tag) {
+	asksByQuery := len(s.options.Query.Values("release")) > 0
+	if s.Comparison != nil || !asksByQuery && s.end.Name == "" {
+		return sole
+	}
+	for _, row := range s.matches {
+		first := s.releases.First(row)
+		switch {
+		case !s.ships(row):
+		case !asksByQuery && !release.IsFinal(s.end) && s.habits.firstOfAny()(row) == s.end:
+			sole = s.end
+		case first.Name == "" || sole.Name != "" && first != sole || !asksByQuery && first.Commit != s.end.Commit:
+			return model.Tag{}
+		default:
+			sole = first
+		}
+	}
+	return sole
+}
+
+// shippedEarlier returns the releases that had a row's change by a backport, before the row's own did.
+func (s *source) shippedEarlier(row model.Row) (names []string) {
+	m := &s.Merges[row]
+	if m.Links == nil {
+		return nil
+	}
+	shipments := s.shipping.Shipments(row)
+	own := slices.IndexFunc(shipments, func(each release.Shipment) bool { return each.Tag.Name == m.FirstRelease })
+	for _, each := range shipments {
+		byBackport := each.By != row && s.Merges[each.By].Into != m.Into
+		if byBackport && (own < 0 || each.Tag.Time <= shipments[own].Tag.Time) {
+			names = append(names, each.Tag.Name)
+		}
+	}
+	return names
+}
