@@ -51,13 +51,34 @@ func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
+// replaceFile writes a file in one step, since another instance may be reading it.
+func replaceFile(path string, data []byte, mode fs.FileMode) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	temp, err := os.CreateTemp(filepath.Dir(path), "partial-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	_, err = temp.Write(data)
+	if err := errors.Join(err, temp.Chmod(mode), temp.Close()); err != nil {
+		return err
+	}
+	return os.Rename(temp.Name(), path)
+}
+
+// settingsFile is "" for a user without a home.
+func settingsFile() string {
+	if dir := configHome.path(); dir != "" {
+		return filepath.Join(dir, "config.yaml")
+	}
+	return ""
+}
+
 // ReadSettings reads the user's own settings file, if there is one.
 func ReadSettings() (config.Settings, error) {
-	dir := configHome.path()
-	if dir == "" {
-		return config.Settings{}, nil
-	}
-	file := filepath.Join(dir, "config.yaml")
+	file := settingsFile()
 	data, err := os.ReadFile(file)
 	if isAbsent(err) {
 		return config.Settings{}, nil

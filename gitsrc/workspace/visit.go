@@ -84,7 +84,6 @@ func (c *Checkout) MarkSeen(h *model.Snapshot) error {
 	return nil
 }
 
-// saveVisit replaces the file in one step, since another instance may be reading it.
 func (c *Checkout) saveVisit(visit *model.Visit) error {
 	path := c.visitPath()
 	if path == "" {
@@ -94,16 +93,9 @@ func (c *Checkout) saveVisit(visit *model.Visit) error {
 	for _, tip := range visit.Tips {
 		file.Tips = append(file.Tips, visitedTip{tip.Branch, tip.Commit.String()})
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	temp, err := os.CreateTemp(filepath.Dir(path), "partial-*")
+	data, err := json.Marshal(file)
 	if err != nil {
 		return err
 	}
-	defer os.Remove(temp.Name())
-	if err := errors.Join(json.NewEncoder(temp).Encode(file), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
+	return replaceFile(path, append(data, '\n'), 0o600)
 }

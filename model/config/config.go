@@ -83,6 +83,7 @@ type Settings struct {
 	Pager      string
 	Forges     []Forge
 	Workspaces []Workspace
+	Commands   []Command
 }
 
 // Binding gives an action other keys. The browser knows which actions exist.
@@ -123,6 +124,7 @@ var settings = map[string]setting{
 	"pager":            {personal: true, read: (*parser).pager},
 	"forges":           {personal: true, read: (*parser).forges},
 	"workspaces":       {personal: true, read: (*parser).workspaces},
+	"commands":         {personal: true, read: (*parser).commands},
 	"url":              {read: (*parser).url},
 	"theme":            {personal: true, read: (*parser).theme},
 	"mouse":            {personal: true, read: (*parser).mouse},

@@ -201,9 +201,8 @@ func (e *Engine) Search(ctx context.Context, h *model.Snapshot, contents Content
 		explain(result.Rows)
 	}
 	s.explainBars(q, len(result.Rows) > 0)
-	if len(result.Rows) == 0 {
-		s.explainWords(q)
-	} else if readsFiles && result.Hidden > 0 {
+	s.explainWords(q, len(result.Rows) > 0)
+	if len(result.Rows) > 0 && readsFiles && result.Hidden > 0 {
 		s.hints = append(s.hints, "add is:any for "+text.Count(result.Hidden, "matching direct commit"))
 	}
 	result.Hints, result.Lacks = s.hints, s.lacks

@@ -80,16 +80,33 @@ func (s *search) explainElsewhere(named []model.Row) {
 	}
 }
 
-// explainWords is for a query that found nothing: a word may have been meant as more than text.
-func (s *search) explainWords(q Query) {
+// otherNames are what other tools, or a first guess, call a qualifier.
+var otherNames = map[string]string{
+	"by": "author", "user": "author", "committer": "author", "reviewed-by": "reviewer", "after": "since", "merged": "since",
+	"date": "since", "before": "until", "file": "path", "dir": "path", "type": "kind", "tag": "release", "version": "release",
+	"branch": "on", "base": "on", "repository": repoKey, "pkg": packageKey, "scope": "area", "team": "sig",
+}
+
+// meantQualifier returns "" unless a word that is no qualifier looks like one.
+func meantQualifier(word string) string {
+	for _, q := range qualifiers {
+		if len(word) > 2 && text.Distance(word, q.key) <= 1+len(q.key)/6 {
+			return q.key
+		}
+	}
+	return otherNames[word]
+}
+
+// explainWords looks for a word that may have been meant as more than text.
+func (s *search) explainWords(q Query, found bool) {
 	for _, t := range q.terms {
-		if t.key != "" || t.quoted || t.negated {
+		if t.key != "" || t.quoted {
 			continue
 		}
-		key, value, _ := strings.Cut(t.word.text, ":")
-		if i := slices.IndexFunc(qualifiers, func(f qualifier) bool { return text.Distance(key, f.key) == 1 }); i >= 0 && value != "" {
-			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; did you mean %s:%s?", t.raw, qualifiers[i].key, value))
-		} else if from, to, _ := strings.Cut(t.raw, ".."); from != "" && to != "" && to[0] != '.' {
+		key, value, _ := strings.Cut(t.values[0], ":")
+		if meant := meantQualifier(strings.ToLower(key)); meant != "" && value != "" && value[0] != ':' {
+			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; did you mean %s:%s?", t.values[0], meant, value))
+		} else if from, to, _ := strings.Cut(t.raw, ".."); !found && from != "" && to != "" && to[0] != '.' {
 			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; a range goes after -r", t.raw))
 		}
 	}

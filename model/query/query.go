@@ -179,3 +179,16 @@ func (q Query) Values(key string) []string {
 	}
 	return values
 }
+
+// Omission is one term of a query, and the query without it.
+type Omission struct{ Term, Rest Query }
+
+// Omissions takes out each term in turn.
+func (q Query) Omissions() (all []Omission) {
+	for i, t := range q.terms {
+		if !t.isBar() {
+			all = append(all, Omission{Query{[]term{t}}, Query{withoutLooseBars(slices.Delete(slices.Clone(q.terms), i, i+1))}})
+		}
+	}
+	return all
+}
