@@ -22,6 +22,7 @@ import (
 	"mergelog/tui/internal/reader"
 	"mergelog/tui/internal/screen"
 	"mergelog/tui/internal/theme"
+	"mergelog/tui/internal/tools"
 )
 
 // kinds are the screens. Their keys reach the help in this order.
@@ -40,12 +41,15 @@ var kinds = []screen.Kind{
 
 // app is the root: it holds the stack of screens and what they share, and routes.
 type app struct {
-	repos    *repository.Set
-	desktop  outside
-	settings config.Settings
-	keys     screen.Keymap
-	theme    *theme.Theme
-	layout   layout
+	repos        *repository.Set
+	desktop      outside
+	settings     *config.Settings
+	habits       *config.Habits
+	storeQuery   func(name, query string) error
+	userCommands []tools.Command
+	keys         screen.Keymap
+	theme        *theme.Theme
+	layout       layout
 
 	// stack has the list at its bottom. preview is the reader beside it, which is
 	// on the stack only while it has the focus.
@@ -78,12 +82,13 @@ type flashMsg struct {
 }
 
 func newApp(repos *repository.Set, opts Options, profile termenv.Profile, d outside) (*app, error) {
-	keys, err := screen.NewKeymap(actions(), opts.Settings.Keys)
+	keys, userCommands, err := bind(opts.Settings)
 	if err != nil {
 		return nil, err
 	}
 	a := &app{
-		repos: repos, desktop: d, settings: opts.Settings, keys: keys,
+		repos: repos, desktop: d, settings: &opts.Settings, keys: keys, userCommands: userCommands,
+		habits: cmp.Or(opts.Habits, &config.Habits{}), storeQuery: opts.SaveQuery,
 		theme:   theme.New(cmp.Or(opts.Settings.Theme, "auto"), profile),
 		list:    list.New(),
 		preview: &frame{Screen: reader.New()},
@@ -155,6 +160,10 @@ func (a *app) route(msg tea.Msg) {
 		a.lend(msg.stop)
 	case returnedMsg:
 		a.terminalReturned(msg.err)
+	case ranMsg:
+		a.commandRan(msg)
+	case querySavedMsg:
+		a.querySaved(config.SavedQuery(msg))
 	case model.Progress:
 		a.loading.progress = msg
 	case *model.History:
@@ -175,10 +184,10 @@ func (a *app) env(f *frame) screen.Env {
 	top := a.top()
 	_, typing := screen.AsTypist(top.Screen)
 	return screen.Env{
-		Repositories: a.repos, Settings: &a.settings, Theme: a.theme, Keymap: a.keys,
+		Repositories: a.repos, Settings: a.settings, Theme: a.theme, Keymap: a.keys,
 		Width: a.widthOf(f), Height: a.layout.body,
 		Focused: f == top || f == a.stack[0] && top.Pane() == screen.QueryLine, Typing: typing,
 		History: a.loading.history, Loading: a.loading.busy, OnDetour: len(a.detours) > 0,
-		Input: a.search.input, Query: a.search.query, ShowHidden: a.search.showHidden, Results: a.search.results, Selected: a.list.Selected(),
+		Asked: a.habits.Queries, Input: a.search.input, Query: a.search.query, ShowHidden: a.search.showHidden, Results: a.search.results, Selected: a.list.Selected(),
 	}
 }

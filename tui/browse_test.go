@@ -37,7 +37,7 @@ func TestPickers(t *testing.T) {
 }
 
 func TestInferredLabelsCanBeTurnedOff(t *testing.T) {
-	d := openDemo(t, Options{Query: "area:dome"}, 160, 30).expect("~dome", "47 of 293")
+	d := openDemo(t, Options{Query: "area:dome"}, 240, 30).expect("~dome", "47 of 293")
 	d.press("i").expect("No merge matches", "Inferred labels are off; i turns them on")
 	d.press("i").expect("47 of 293")
 }
@@ -72,7 +72,7 @@ func TestReadingTheTabs(t *testing.T) {
 }
 
 func TestFollowingLinksToAnotherBranchAndBack(t *testing.T) {
-	d := openDemo(t, Options{Query: "is:backported"}, 120, 30).expect("[backported]")
+	d := openDemo(t, Options{Query: "is:backported"}, 120, 30).expectCursor("»")
 	d.press("f").expect("cherry-pick of #1627 on main", "into release-1.1", "first release v1.1.1")
 	d.press("backspace").expect("backported as", "into main")
 	d.press("esc", "/", "1717", "enter", "f", "again", "enter").expect("A second try at #1717")
@@ -80,7 +80,7 @@ func TestFollowingLinksToAnotherBranchAndBack(t *testing.T) {
 
 func TestSwitchingRange(t *testing.T) {
 	d := openDemo(t, Options{}, 120, 30)
-	d.press("r", "v1.1.0", "tab", "rel", "enter").expect("v1.1.0..release-1.1", "1 merge", "[cherry-pick]")
+	d.press("r", "v1.1.0", "tab", "rel", "enter").expect("v1.1.0..release-1.1", "1 merge", "«")
 	d.press("r", "nope", "enter").expect(`revision "nope"`, "v1.1.0..release-1.1")
 	d.press("r", "v1.1.0..v1.0.0", "enter").expect("holds no commits")
 	d.press("r", "v1.1.1", "tab").expect("compare A...B").press("tab", "v1.2.0", "enter").expect("v1.1.1...v1.2.0")
@@ -127,7 +127,7 @@ func TestMouse(t *testing.T) {
 	}
 	mouse(tea.MouseButtonWheelDown, 5, 5).expectCursor("#1726")
 	mouse(tea.MouseButtonLeft, 5, 4).expectCursor("#1733")
-	mouse(tea.MouseButtonLeft, 76, 3).expect("[Commits 1]")
+	mouse(tea.MouseButtonLeft, 82, 3).expect("[Commits 1]")
 }
 
 func TestSettings(t *testing.T) {
@@ -136,7 +136,7 @@ func TestSettings(t *testing.T) {
 		Queries: []config.SavedQuery{{Name: "flakes", Query: "kind:flake"}},
 	}}, 120, 44)
 	d.press("ctrl+n").expectCursor("#1733").expect("j SIG")
-	d.press("?").expect("ctrl+n", "Query terms").press("esc")
+	d.press("?").expect("ctrl+n").press("G").expect("Query terms").press("esc")
 	d.press("p", "enter").expect("/ kind:flake", "26 of 293")
 }
 

@@ -36,7 +36,7 @@ func hostileSource() fakeSource {
 }
 
 // ownStyles are those that the browser uses; blinking, for one, is not among them.
-var ownStyles = regexp.MustCompile(`\x1b\[(?:;?(?:[0-49]|[349][0-7]|[34]8;5;\d+))*m`)
+var ownStyles = regexp.MustCompile(`\x1b\[(?:;?(?:[0-479]|[349][0-7]|[34]8;5;\d+))*m`)
 
 // checkedLines holds the width of each line found safe. Most of a frame is the same as the last.
 var checkedLines = struct {

@@ -72,6 +72,9 @@ func newDriver(t failer, source repository.Repository, opts Options, width, heig
 
 func driveSet(t failer, repos *repository.Set, opts Options, width, height int, profile termenv.Profile) *driver {
 	d := &driver{t: t, desk: &fakeDesktop{}, answers: make(chan tea.Msg, 1024)}
+	if opts.SaveQuery == nil {
+		opts.SaveQuery = func(string, string) error { return nil }
+	}
 	var err error
 	if d.app, err = newApp(repos, opts, profile, d.desk); err != nil {
 		t.Fatalf("%v", err)

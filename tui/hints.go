@@ -15,7 +15,7 @@ type hint struct {
 
 // hinted reports whether a key that works everywhere is worth its room on the top screen.
 func (a *app) hinted(key screen.Key) bool {
-	return len(a.stack) == 1 || key.Action == screen.Help || key.Group == screen.Sharing && a.top() == a.right()
+	return len(a.stack) == 1 || key.Action == screen.Help || key.Group == screen.Sharing && key.Action != readNotes && a.top() == a.right()
 }
 
 // hints come from the records of the keys that would be obeyed now.

@@ -35,7 +35,8 @@ func (a *app) pressKeysAhead() {
 			a.ahead = append(parts, a.ahead[1:]...)
 			continue
 		}
-		if from != nil && !record.Eager && (a.outdated() || from.job.unanswered) {
+		completing := typing && top.Pane() == screen.QueryLine && top.job.unanswered
+		if completing || from != nil && !record.Eager && (a.outdated() || from.job.unanswered) {
 			return
 		}
 		a.flash = flashMsg{}

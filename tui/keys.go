@@ -5,33 +5,27 @@ import (
 
 	tea "github.com/charmbracelet/bubbletea"
 
+	"mergelog/model/config"
+	"mergelog/tui/internal/list"
 	"mergelog/tui/internal/screen"
 )
 
 var (
 	sortOrder = screen.Finding.Action("sort", "S", "Sort by rank or by date")
-	openURL   = screen.Sharing.Action("open", "o", "Open the pull request in a browser")
-	copyURL   = screen.Sharing.Action("copy_url", "y", "Copy its URL")
-	copyHash  = screen.Sharing.Action("copy_hash", "Y", "Copy its hash")
-	copyNotes = screen.Sharing.Action("copy_notes", "e", "Copy the results as release notes")
 	suspend   = screen.Program.Action("suspend", "ctrl+z", "Suspend")
 )
 
 // rootKeys work on every screen that is not being typed in, unless it takes the key itself.
 func (a *app) rootKeys() []screen.Key {
-	return []screen.Key{
+	return slices.Concat(a.commandKeys(), a.shareKeys(), a.previewKeys(), []screen.Key{
 		{Action: screen.Infer, Eager: true, Do: a.toggleInference},
 		{Action: screen.Direct, Eager: true, Do: a.toggleHidden},
 		{Action: sortOrder, Eager: true, Do: a.toggleSort},
-		{Action: openURL, Hint: "open", Rank: screen.Spare, Do: a.withURL(a.open)},
-		{Action: copyURL, Hint: "copy URL", Rank: screen.Spare, Do: a.withURL(a.copy)},
-		{Action: copyHash, Do: a.copyHash},
-		{Action: copyNotes, Do: a.copyNotes},
-		{Action: screen.Reload, Eager: true, Do: func() screen.Request { a.list.Keep(); return screen.Load(a.loading.wanted) }},
+		{Action: screen.Reload, Eager: true, Do: a.reload},
 		{Action: screen.Sync, Eager: true, Do: a.toggleSync},
 		{Action: screen.Quit, Hint: "quit", Rank: screen.Exit, Eager: true, Do: func() screen.Request { a.run(tea.Quit); return nil }},
 		{Action: suspend, Eager: true, Do: screen.Ask(screen.Exec(suspendJob))},
-	}
+	})
 }
 
 func openers(env screen.Env) (keys []screen.Key) {
@@ -86,7 +80,7 @@ func actions() (all []screen.Action) {
 	}
 	var groups []screen.Group
 	last := []screen.Group{screen.Sharing, screen.Program}
-	for _, key := range append(keys, new(app).rootKeys()...) {
+	for _, key := range append(keys, (&app{list: list.New(), habits: &config.Habits{}}).rootKeys()...) {
 		if key.Name != "" && !slices.Contains(all, key.Action) {
 			all = append(all, key.Action)
 			if !slices.Contains(last, key.Group) {

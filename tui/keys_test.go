@@ -110,7 +110,7 @@ func TestKeysTypedAheadOfLoadingWaitForTheBestMatch(t *testing.T) {
 	for _, key := range []string{"/lease", "enter", "enter"} {
 		d.send(keyMsg(key))
 	}
-	for d.selected() == nil {
+	for d.list.Selected().IsZero() {
 		d.step()
 	}
 	close(proceed)

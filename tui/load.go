@@ -115,3 +115,8 @@ func (a *app) finishReturn() {
 		a.returning = model.Item{}
 	}
 }
+
+func (a *app) reload() screen.Request {
+	a.list.Keep()
+	return screen.Load(a.loading.wanted)
+}

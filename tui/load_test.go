@@ -109,7 +109,7 @@ func TestKeysWorkWhileLoadingAndTheSelectionStays(t *testing.T) {
 	}})
 	d.send(keyMsg("/dome"))
 	d.expect("Reading the history", "/ dome")
-	for proceed <- struct{}{}; d.selected() == nil; {
+	for proceed <- struct{}{}; d.list.Selected().IsZero(); {
 		d.step()
 	}
 	d.send(keyMsg("down"))

@@ -25,6 +25,7 @@ import (
 	"mergelog/model/repository"
 	"mergelog/tui/internal/desktop"
 	"mergelog/tui/internal/screen"
+	"mergelog/tui/internal/tools"
 )
 
 // Options are the browser's state at the start.
@@ -32,21 +33,35 @@ type Options struct {
 	Query, Range    string
 	NoInfer, ByDate bool
 	Settings        config.Settings
+	// Habits, if set, are changed as the browser runs.
+	Habits *config.Habits
+	// SaveQuery adds a query to the settings file.
+	SaveQuery func(name, query string) error
 	// Blame, if set, opens the browser on that file. Trace opens it on a stack
 	// trace, whose relative paths start at Dir.
 	Blame      model.Place
 	Trace, Dir string
 }
 
-// Check reports a bad key binding or saved query.
+// Check reports a bad key binding, command or saved query.
 func Check(settings config.Settings) error {
 	for _, saved := range settings.Queries {
 		if _, err := query.Parse(saved.Query, time.Now()); err != nil {
 			return saved.At.Errorf("%v", err)
 		}
 	}
-	_, err := screen.NewKeymap(actions(), settings.Keys)
+	_, _, err := bind(settings)
 	return err
+}
+
+// bind gives keys to the browser's actions and to the user's commands.
+func bind(settings config.Settings) (screen.Keymap, []tools.Command, error) {
+	commands, err := tools.ParseCommands(settings.Commands)
+	if err != nil {
+		return screen.Keymap{}, nil, err
+	}
+	keys, err := screen.NewKeymap(actions(), settings.Keys, settings.Commands)
+	return keys, commands, err
 }
 
 // Run shows the browser until the user leaves it or the history cannot be read.

@@ -39,20 +39,6 @@ func TestALinkedMergeThatIsNoMatchIsListedWhileSelected(t *testing.T) {
 	d.press("j").expectCursor("#1717").expect("!·#1720")
 }
 
-func TestRowsKeepTheAuthorAndTheMarks(t *testing.T) {
-	for input, mark := range map[string]string{"is:reverted": "[reverted]", "is:backported": "[backported]", "has:action-required": "[action]"} {
-		d := openDemo(t, Options{Query: input}, 80, 24)
-		for _, width := range []int{80, 99, 100, 120, 160, 240} {
-			d.resize(width, 24)
-			_, row, _ := strings.Cut(d.screen(), "▌")
-			row, _, _ = strings.Cut(row, "\n")
-			if row = string([]rune(row)[:d.layout.left-1]); !strings.Contains(row, mark) || !strings.Contains(row, d.selected().Author[:8]) {
-				t.Errorf("at %d columns: %s", width, row)
-			}
-		}
-	}
-}
-
 func TestAHistoryIsOfferedOnlyTheLabelsThatItHas(t *testing.T) {
 	open := func(label string) *driver {
 		h := historyOf("Wren", "Dome (#1)", "Mount (#2)")

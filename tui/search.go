@@ -51,10 +51,10 @@ func (a *app) runSearch() {
 	}
 	request, landmarks := s.request(), a.loading.landmarks
 	a.run(s.job.start(func(ctx context.Context, send func(tea.Msg)) {
-		answer := func(result repository.Results) {
-			send(&screen.Results{Results: result, Query: request.Query, Landmarks: landmarks()})
+		answer := func(result repository.Results, advice []string) {
+			send(&screen.Results{Results: result, Query: request.Query, Advice: advice, Landmarks: landmarks()})
 		}
-		result, err := a.repos.Search(ctx, h, request, answer)
+		result, err := a.repos.Search(ctx, h, request, func(so repository.Results) { answer(so, nil) })
 		if ctx.Err() != nil {
 			return
 		}
@@ -62,7 +62,10 @@ func (a *app) runSearch() {
 		if err != nil {
 			result.Hints = []string{err.Error()}
 		}
-		answer(result)
+		answer(result, nil)
+		if err == nil && len(result.Items) == 0 && !h.Partial {
+			answer(result, a.repos.Advise(ctx, h, request))
+		}
 	}, a.route))
 }
 

@@ -1,12 +1,12 @@
 package tui
 
 import (
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
-	"mergelog/model/notes"
 	"mergelog/model/text"
 	"mergelog/tui/internal/screen"
 )
@@ -17,31 +17,59 @@ type outside interface {
 	Open(url string) error
 }
 
-// selected is the merge that keys act on, or nil.
-func (a *app) selected() *model.Merge {
-	if item := a.list.Selected(); !item.IsZero() {
-		return item.Merge()
+var (
+	openURL  = screen.Sharing.Action("open", "o", "Open the pull request in a browser")
+	copyURL  = screen.Sharing.Action("copy_url", "y", "Copy its URL, or those of the marked rows")
+	copyHash = screen.Sharing.Action("copy_hash", "Y", "Copy its hash, or theirs, oldest first")
+)
+
+// shareKeys hint at what there is to share. Once rows are marked, that is what the user is about.
+func (a *app) shareKeys() []screen.Key {
+	open, link := screen.Key{Action: openURL, Rank: screen.Spare, Do: a.open}, screen.Key{Action: copyURL, Rank: screen.Spare, Do: a.copyURLs}
+	notes := []screen.Key{{Action: readNotes, Do: a.withNotes(a.readNotes)}, {Action: copyNotes, Do: a.withNotes(a.copyNotes)}}
+	hash := screen.Key{Action: copyHash, Rank: screen.Spare, Do: a.copyHashes}
+	switch selected := a.list.Selected(); {
+	case a.list.Ticks() > 0:
+		notes[0].Hint, notes[1].Hint, link.Hint, hash.Hint = "notes", "copy notes", "links", "hashes"
+		notes[0].Rank, notes[1].Rank, link.Rank, hash.Rank = screen.Urgent, screen.Urgent, screen.Urgent, screen.Lead
+	case selected.IsZero():
+	case hasURL(selected):
+		notes[0].Hint, open.Hint, link.Hint = "notes", "open", "copy URL"
+	default:
+		notes[0].Hint, hash.Hint = "notes", "copy hash"
 	}
-	return nil
+	return append(notes, open, link, hash)
 }
 
-// withURL returns a handler that uses the selected merge's URL, or says why there is none.
-func (a *app) withURL(use func(url string) screen.Request) func() screen.Request {
-	return func() screen.Request {
-		switch m := a.selected(); {
-		case m == nil:
-			return nil
-		case m.Number == 0:
-			return screen.Say(m.Ref() + " names no pull request, so it has no URL; " + a.keys.First(copyHash) + " copies its hash")
-		case !strings.HasPrefix(m.URL, "https://") && !strings.HasPrefix(m.URL, "http://"):
-			return screen.Say("No URL is known for " + m.Ref() + "; set url: in .mergelog.yaml")
-		default:
-			return use(m.URL)
-		}
+// chosen are the rows that keys act on, newest first: the marked ones, or else the selected one.
+func (a *app) chosen() []model.Item {
+	if selected := a.list.Selected(); a.list.Ticks() == 0 && !selected.IsZero() {
+		return []model.Item{selected}
 	}
+	return a.list.Ticked()
 }
 
-func (a *app) open(url string) screen.Request {
+func hasURL(item model.Item) bool {
+	m := item.Merge()
+	return m.Number != 0 && (strings.HasPrefix(m.URL, "https://") || strings.HasPrefix(m.URL, "http://"))
+}
+
+func (a *app) whyNoURL(item model.Item) screen.Say {
+	if item.Merge().Number == 0 {
+		return screen.Say(item.Ref() + " names no pull request, so it has no URL; " + a.keys.First(copyHash) + " copies its hash")
+	}
+	return screen.Say("No URL is known for " + item.Ref() + "; set url: in .mergelog.yaml")
+}
+
+func (a *app) open() screen.Request {
+	item := a.list.Selected()
+	if item.IsZero() {
+		return nil
+	}
+	if !hasURL(item) {
+		return a.whyNoURL(item)
+	}
+	url := item.Merge().URL
 	a.run(func() tea.Msg {
 		if a.desktop.Open(url) != nil {
 			return flashMsg{text: "No browser to open " + url}
@@ -51,36 +79,45 @@ func (a *app) open(url string) screen.Request {
 	return screen.Say("Opening " + url)
 }
 
-func (a *app) copy(s string) screen.Request {
-	a.run(func() tea.Msg {
-		a.desktop.Copy(s)
-		return flashMsg{text: "Copied " + s}
-	})
-	return nil
-}
-
-func (a *app) copyHash() screen.Request {
-	if m := a.selected(); m != nil {
-		return a.copy(m.Hash.String())
-	}
-	return nil
-}
-
-func (a *app) copyNotes() screen.Request {
-	r := a.search.results
-	if a.loading.busy || r.History == nil || r.History.Partial {
-		return screen.Say("Still reading the history; notes made now would be incomplete")
-	}
-	if r.History.Workspace {
-		return screen.Say("Notes are of one repository")
-	}
-	a.run(func() tea.Msg {
-		draft := notes.New(r.History.Snapshots[0], r.Items, notes.Options{Query: r.Query})
-		if len(draft.Parts()) == 0 {
-			draft = notes.New(r.History.Snapshots[0], r.Items, notes.Options{Query: r.Query, Titles: true})
+func (a *app) copyURLs() screen.Request {
+	var urls []string
+	items := a.chosen()
+	for _, item := range items {
+		if hasURL(item) {
+			urls = append(urls, item.Merge().URL)
 		}
-		a.desktop.Copy(draft.Markdown())
-		return flashMsg{text: "Copied notes for " + text.Number(draft.Listed()) + " of " + text.Count(len(r.Items), "merge") + " as Markdown"}
+	}
+	if urls == nil && items != nil {
+		return a.whyNoURL(items[0])
+	}
+	what := text.Count(len(urls), "URL")
+	if len(urls) < len(items) {
+		what += "; none is known for " + text.Count(len(items)-len(urls), "marked row")
+	}
+	return a.copyLines(urls, what, len(items) > 1)
+}
+
+// copyHashes puts them in the order in which git would apply them.
+func (a *app) copyHashes() screen.Request {
+	var hashes []string
+	for _, item := range slices.Backward(a.chosen()) {
+		hashes = append(hashes, item.Merge().Hash.String())
+	}
+	hashes = slices.Compact(hashes)
+	return a.copyLines(hashes, text.Number(len(hashes))+" hashes, oldest first", len(hashes) > 1)
+}
+
+// copyLines names a single line by its text, and several by their summary.
+func (a *app) copyLines(lines []string, summary string, several bool) screen.Request {
+	if lines == nil {
+		return nil
+	}
+	if !several {
+		summary = lines[0]
+	}
+	a.run(func() tea.Msg {
+		a.desktop.Copy(strings.Join(lines, "\n"))
+		return flashMsg{text: "Copied " + summary}
 	})
 	return nil
 }

@@ -45,7 +45,8 @@ func (a *app) right() *frame { return a.topmost(screen.Right, screen.Wide) }
 // sync lets each screen follow what has changed: first the list, whose selection the others show.
 func (a *app) sync() {
 	top := a.top()
-	a.layout.arrange(top.Pane())
+	a.layout.arrange(top.Pane(), a.habits)
+	a.rememberQuery()
 	for _, f := range a.frames() {
 		a.perform(f, f.Sync(a.env(f)))
 		a.finishReturn()
@@ -86,6 +87,8 @@ func (a *app) perform(from *frame, request screen.Request) {
 		a.list.Move(int(r))
 	case screen.SetQuery:
 		a.setQuery(string(r))
+	case screen.SaveQuery:
+		a.saveQuery(r)
 	case screen.Load:
 		a.load(repository.Range(r))
 	case screen.Detour:

@@ -7,6 +7,7 @@ import (
 
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
+	"mergelog/tui/internal/prompt"
 	"mergelog/tui/internal/screen"
 	"mergelog/tui/internal/theme"
 )
@@ -27,6 +28,9 @@ func (a *app) header() string {
 		if len(r.Items) != r.Listed {
 			count = text.Number(len(r.Items)) + " of " + count
 		}
+	}
+	if marked := a.list.Ticks(); marked > 0 {
+		count = t.Added.On(text.Number(marked)+" marked") + " · " + count
 	}
 	aside := ""
 	switch {
@@ -65,14 +69,14 @@ func (a *app) modes() string {
 func (a *app) queryLine(typed string) string {
 	t := a.theme
 	line := t.Accent.On(queryLead) + cmp.Or(typed, text.Line(a.search.input))
-	if typed == "" && a.search.input == "" {
-		family := ""
-		for _, name := range []string{"sig", "area", "kind"} {
-			if family == "" && slices.Contains(a.search.results.Families, name) {
-				family = name + ":, "
+	if _, editing := a.top().Screen.(*prompt.Model); a.search.input == "" && (typed == "" || editing) {
+		labels := ""
+		for _, term := range []string{"sig:", "area:", "kind:bug"} {
+			if family, _, _ := strings.Cut(term, ":"); slices.Contains(a.search.results.Families, family) {
+				labels += term + ", "
 			}
 		}
-		line = t.Subtle.On(queryLead + "words, a PR number, " + family + "author:, path:, since:")
+		line += t.Subtle.On("words, #number, " + labels + "author:, path:, since:1m")
 	}
 	return cells.Spread(line, t.Subtle.On(a.modes()), a.layout.width)
 }

@@ -53,6 +53,5 @@ func (a *app) toggleSync() screen.Request {
 // syncEnded reloads however it ended, since each page is kept as it is read.
 func (a *app) syncEnded(outcome flashMsg) {
 	a.syncing.progress, a.flash = "", outcome
-	a.list.Keep()
-	a.load(a.loading.wanted)
+	a.perform(nil, a.reload())
 }

@@ -41,11 +41,15 @@ func (borrower) SetStdout(io.Writer) {}
 func (borrower) SetStderr(io.Writer) {}
 
 func (a *app) lend(use func() error) {
+	a.lendThen(use, func(err error) tea.Msg { return returnedMsg{err} })
+}
+
+func (a *app) lendThen(use func() error, returned tea.ExecCallback) {
 	a.run(tea.Exec(borrower(func() error {
 		a.lent.Store(true)
 		defer a.lent.Store(false)
 		return use()
-	}), func(err error) tea.Msg { return returnedMsg{err} }))
+	}), returned))
 }
 
 func (a *app) terminalReturned(err error) {

@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"mergelog/model/config"
 	"mergelog/tui/internal/cells"
 	"mergelog/tui/internal/screen"
 )
@@ -22,14 +23,14 @@ const (
 )
 
 // arrange makes room for the top screen. A Whole one takes the left pane.
-func (l *layout) arrange(top screen.Pane) {
-	switch split := l.width >= minSplitWidth; {
+func (l *layout) arrange(top screen.Pane, habits *config.Habits) {
+	switch split := l.width >= minSplitWidth && !habits.PreviewHidden; {
 	case top == screen.Wide, top == screen.Right && !split:
 		l.left, l.right = 0, l.width
 	case top == screen.Whole || !split:
 		l.left, l.right = l.width, 0
 	default:
-		l.right = min(l.width*45/100, 100)
+		l.right = min(l.width*40/100, 100) + screen.Clamp(habits.PreviewSteps, fewestSteps, mostSteps)*l.width/20
 		l.left = l.width - l.right - 1
 	}
 	l.body = l.height - 2*l.bodyTop() + min(1, l.bodyTop())

@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mergelog/cmd/mergelog/internal/output"
+	"mergelog/gitsrc/workspace"
 	"mergelog/model"
 	"mergelog/model/repository"
 	"mergelog/tui"
@@ -50,5 +51,12 @@ func (a *app) browse(cmd *cobra.Command, args []string, opts *listOptions) error
 // runBrowser adds the common flags to where the browser is to start. It returns the last history that it had.
 func (a *app) runBrowser(set *repository.Set, opts tui.Options) (*model.History, error) {
 	opts.Range, opts.NoInfer, opts.Settings = a.revision, a.noInfer, a.settings
-	return tui.Run(set, opts)
+	before := workspace.ReadHabits()
+	habits := before
+	opts.Habits, opts.SaveQuery = &habits, workspace.SaveQuery
+	shown, err := tui.Run(set, opts)
+	if err := workspace.SaveHabits(before, habits); err != nil {
+		output.Warn("warning: " + err.Error())
+	}
+	return shown, err
 }

@@ -33,12 +33,14 @@ func (a *app) completionCommand() *cobra.Command {
 
 func (a *app) completeQuery(cmd *cobra.Command, _ []string, typed string) ([]string, cobra.ShellCompDirective) {
 	var h *model.History
+	set := &repository.Set{}
 	if strings.ContainsAny(typed, ":/") {
-		if set, err := a.open(); err == nil {
+		if opened, err := a.open(); err == nil {
+			set = opened
 			h, _ = set.Load(cmd.Context(), repository.SetLoad{Range: repository.Range{Revision: a.revision}, Needs: query.NeedsPaths})
 		}
 	}
-	start, endings := query.Complete(h, typed)
+	start, endings := set.Complete(h, typed)
 	directive := cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	if slices.ContainsFunc(endings, func(s string) bool { return strings.HasSuffix(s, ":") || strings.HasSuffix(s, "/") }) {
 		directive |= cobra.ShellCompDirectiveNoSpace

@@ -80,7 +80,7 @@ var sessions = map[string]func(u *user){
 		u.press("", "293 merges")
 		u.press("s", "scheduling")
 		u.press("storage\r", "33 of 293")
-		u.press("\x1b", "words, a PR number")
+		u.press("\x1b", "words, #number")
 		u.press("/1717\r", "High sites need other values")
 		u.check(resize(u.Terminal, 70, 20))
 		u.press("\r}", "+const revision = 1717")
@@ -145,6 +145,30 @@ var sessions = map[string]func(u *user){
 		u.press("q")
 		u.check(u.Wait())
 		u.shell(`test -z "$(mergelog list is:new)"`)
+	},
+	"one key cherry-picks the marked rows, oldest first, up to a conflict": func(u *user) {
+		u.shell(`git init -b main; echo 0 >dome; git add .; git commit -m Start; git branch release-1
+			for step in 'a 1' 'a 2' 'dome 3' 'b 4'; do set -- $step; echo $2 >$1; git add $1; git commit -m "Step (#$2)"; done
+			git checkout release-1; echo other >dome; git commit -am "Differ (#9)"; mkdir -p config/mergelog
+			echo 'commands: [{key: C, name: pick, run: [git, cherry-pick, -x, "{{.hash}}"], confirm: true}]' >config/mergelog/config.yaml`)
+		u.start("-r", "main", "--", "-on:release-1")
+		u.press("", "4 merges")
+		u.press("AC", "Run pick on 4 merges?")
+		u.press("y", "CONFLICT", "Press enter")
+		u.press("\r", "pick failed on #3", "2 of 4 done", "2 marked")
+		u.shell(`test "$(cat a)" = 2 && test ! -e b`)
+	},
+	"queries and the preview are remembered, and a saved query keeps the file's comments": func(u *user) {
+		u.shell(`mkdir -p config/mergelog; echo '# mine' >dotfile; ln -s ../../dotfile config/mergelog/config.yaml`)
+		u.start("--demo")
+		u.press("", "293 merges")
+		u.press("/kind:flake\r*flakes\r", "Saved as flakes")
+		u.press("zq")
+		u.check(u.Wait())
+		u.shell(`test -L config/mergelog/config.yaml; grep mine dotfile; grep 'flakes: kind:flake' dotfile`)
+		u.start("--demo")
+		u.press("", "z preview")
+		u.press("/\x1b[A", "26 of 293")
 	},
 	"R picks up new history": func(u *user) {
 		u.shell(`git init; for n in 1 2; do git commit --allow-empty -m "Dome $n (#$n)"; done`)

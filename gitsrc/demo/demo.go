@@ -50,18 +50,18 @@ type project struct {
 }
 
 // Build returns the same repository every time.
-func (invented Project) Build() (*memory.Storage, error) {
-	p := &project{
+func (p Project) Build() (*memory.Storage, error) {
+	made := &project{
 		writer: writer{
 			storage: memory.NewStorage(), now: time.Date(2025, 1, 6, 9, 0, 0, 0, time.UTC),
 			blobs: map[string]plumbing.Hash{}, trees: map[string]plumbing.Hash{},
 		},
 		random: rand.New(rand.NewPCG(1, 2)), number: 1000, titles: map[string]bool{},
 	}
-	invented.write(p)
-	p.ref(plumbing.NewHashReference("refs/heads/main", p.main.head))
-	p.ref(plumbing.NewSymbolicReference(plumbing.HEAD, "refs/heads/main"))
-	return p.storage, p.err
+	p.write(made)
+	made.ref(plumbing.NewHashReference("refs/heads/main", made.main.head))
+	made.ref(plumbing.NewSymbolicReference(plumbing.HEAD, "refs/heads/main"))
+	return made.storage, made.err
 }
 
 func (p *project) writeOrrery() {

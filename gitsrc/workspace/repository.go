@@ -1,6 +1,7 @@
 package workspace
 
 import (
+	"cmp"
 	"context"
 
 	"mergelog/gitsrc/change"
@@ -87,6 +88,11 @@ func (c *Checkout) FromRoot(dir, file string) (string, error) {
 // WorkTree implements repository.Programs.
 func (c *Checkout) WorkTree() string {
 	return c.repo.WorkTree()
+}
+
+// Directory implements repository.Programs.
+func (c *Checkout) Directory() string {
+	return cmp.Or(c.repo.WorkTree(), c.repo.GitDir())
 }
 
 // Pager implements repository.Programs.

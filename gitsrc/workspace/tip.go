@@ -2,6 +2,7 @@ package workspace
 
 import (
 	"fmt"
+	"strings"
 
 	"mergelog/gitsrc"
 	"mergelog/model"
@@ -27,6 +28,18 @@ func (c *Checkout) Provides(h *model.Snapshot) (names []string, err error) {
 		}
 	})
 	return names, err
+}
+
+// Existing implements repository.Merges.
+func (c *Checkout) Existing(h *model.Snapshot) func(path string) bool {
+	tip, trees := h.Graph.Find(h.Tip), c.repo.NewReader(gitsrc.SmallCache).NewDiffer()
+	return func(path string) bool {
+		if tip == model.NoCommit {
+			return false
+		}
+		entry, err := trees.Find(h.Graph.Commits[tip].Tree, strings.TrimSuffix(path, "/"))
+		return err == nil && entry.Hash != model.Hash{}
+	}
 }
 
 // readAtTip reads those of some small files that the snapshot's tip has, and that the clone has the contents of.

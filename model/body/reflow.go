@@ -26,12 +26,11 @@ func Reflow(message string) string {
 		line = strings.TrimRight(line, " \r")
 		isFence := fenceMarker(line) != ""
 		fenced = fenced != isFence
-		marker, words := bullet().FindString(line), line
-		if marker != "" {
-			indent, words = len(marker), line[len(marker):]
-		} else if words = strings.TrimPrefix(line, strings.Repeat(" ", indent)); words == line {
-			indent = 0
+		marker := bullet().FindString(line)
+		if marker != "" || !strings.HasPrefix(line, strings.Repeat(" ", indent)) {
+			indent = len(marker)
 		}
+		words := line[indent:]
 		first, _, _ := strings.Cut(words, " ")
 		prose := !fenced && !isFence && words != "" && !ownLine().MatchString(words)
 		switch {

@@ -16,5 +16,5 @@ const maxQueries = 200
 // Remember makes a query the latest.
 func (h *Habits) Remember(query string) {
 	others := slices.DeleteFunc(slices.Clone(h.Queries), func(q string) bool { return q == query })
-	h.Queries = append(others[max(0, len(others)-maxQueries+1):], query)
+	h.Queries = slices.Concat(others[max(0, len(others)-maxQueries+1):], []string{query})
 }

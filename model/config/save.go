@@ -37,7 +37,7 @@ func WithQuery(file string, data []byte, name, query string) ([]byte, error) {
 	return grown, nil
 }
 
-var plainWords = text.Pattern(`^[a-z]+(?:[ :/-][a-z0-9]+)+$`)
+var plainWords = text.Pattern(`^[a-z]+(?:[ :/-][a-z0-9]+)*$`)
 
 // yamlText quotes a text unless it is plainly words.
 func yamlText(s string) string {

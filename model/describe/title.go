@@ -18,7 +18,7 @@ var (
 // ShortTitle is a title less what a list shows by other means: the branch, and that it is a cherry-pick.
 func ShortTitle(m *model.Merge) string {
 	title, picked := m.Title, m.Has(model.CherryPickOf)
-	if !picked && !strings.ContainsAny(m.Into, "0123456789") && !strings.Contains(title, m.Into) {
+	if !picked && !m.OnReleaseBranch && !strings.ContainsAny(m.Into, "0123456789") {
 		return title
 	}
 	isShown := func(tag string) bool {

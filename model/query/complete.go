@@ -11,8 +11,8 @@ import (
 
 // Complete returns the ways to finish the last term of input, likeliest first.
 // Each replaces input from the offset start. Without a history it knows only
-// the language's own words.
-func Complete(h *model.History, input string) (start int, endings []string) {
+// the language's own words. Paths that exist come before those that are gone.
+func Complete(h *model.History, input string, exists func(path string) bool) (start int, endings []string) {
 	var last token
 	if tokens := tokenize(input); len(tokens) > 0 && strings.HasSuffix(input, tokens[len(tokens)-1].raw) {
 		last = tokens[len(tokens)-1]
@@ -32,12 +32,17 @@ func Complete(h *model.History, input string) (start int, endings []string) {
 		options = qualifierFor(last.key).completions(h, unquote(input[start:]))
 	}
 	typed := text.Fold(strings.TrimPrefix(unquote(input[start:]), "@"))
+	var gone []string
 	for _, option := range options {
-		if strings.HasPrefix(text.Fold(option), typed) {
+		switch {
+		case !strings.HasPrefix(text.Fold(option), typed):
+		case (last.key == "path" || last.key == followKey) && !exists(option):
+			gone = append(gone, quote(option))
+		default:
 			endings = append(endings, quote(option))
 		}
 	}
-	return start, endings
+	return start, append(endings, gone...)
 }
 
 // completions returns the values that may follow the key. The history may be nil.

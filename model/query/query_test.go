@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 	"reflect"
+	"slices"
 	"strings"
 	"syscall"
 	"testing"
@@ -194,9 +195,17 @@ func TestComplete(t *testing.T) {
 	for input, want := range map[string]string{
 		"lease au": "lease author:", "-sig:node,st": "-sig:node,storage", "is:ch": "is:cherry-pick", "path:pkg/k": "path:pkg/kubelet/", "author:@la": "author:Lark",
 	} {
-		if start, endings := Complete(model.HistoryOf(history()), input); len(endings) != 1 || input[:start]+endings[0] != want {
+		if start, endings := Complete(model.HistoryOf(history()), input, func(string) bool { return true }); len(endings) != 1 || input[:start]+endings[0] != want {
 			t.Errorf("%s: got %q from %d, want %s", input, endings, start, want)
 		}
+	}
+}
+
+func TestCompletionPrefersPathsThatExist(t *testing.T) {
+	_, all := Complete(model.HistoryOf(history()), "path:", func(string) bool { return true })
+	_, got := Complete(model.HistoryOf(history()), "path:", func(path string) bool { return path != all[0] })
+	if want := slices.Concat(all[1:], all[:1]); len(all) < 2 || !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
 	}
 }
 
@@ -231,7 +240,7 @@ func FuzzQuery(f *testing.F) {
 	}
 	h := history()
 	f.Fuzz(func(t *testing.T, input string) {
-		if start, _ := Complete(model.HistoryOf(h), input); start > len(input) {
+		if start, _ := Complete(model.HistoryOf(h), input, func(string) bool { return true }); start > len(input) {
 			t.Errorf("completion starts at %d", start)
 		}
 		q, err := Parse(input, now)

@@ -2,6 +2,7 @@ package repository
 
 import (
 	"context"
+	"slices"
 
 	"mergelog/model"
 	"mergelog/model/query"
@@ -20,7 +21,7 @@ func (s *Set) Advise(ctx context.Context, h *model.History, request query.Reques
 		return len(results.Items)
 	}
 	var unmatched, narrowing []string
-	omissions := request.Query.Omissions()
+	omissions := request.Omissions()
 	for _, o := range omissions[:min(len(omissions), maxTerms)] {
 		without := ""
 		if rest := count(o.Rest); rest > 0 {
@@ -35,8 +36,21 @@ func (s *Set) Advise(ctx context.Context, h *model.History, request query.Reques
 			narrowing = append(narrowing, "Without "+o.Term.String()+" "+without+".")
 		}
 	}
-	if advice = append(unmatched, narrowing...); advice == nil && omissions != nil {
+	if advice = slices.Concat(unmatched, narrowing); advice == nil && omissions != nil {
 		advice = []string{"Each term matches something, but no row has them all, or all but one."}
 	}
 	return advice
+}
+
+// Complete is query.Complete, with the paths at each snapshot's tip as those that exist.
+func (s *Set) Complete(h *model.History, input string) (start int, endings []string) {
+	finders := map[*model.Snapshot]func(string) bool{}
+	return query.Complete(h, input, func(path string) bool {
+		return h.Any(func(snapshot *model.Snapshot) bool {
+			if finders[snapshot] == nil {
+				finders[snapshot] = s.Of(snapshot).Existing(snapshot)
+			}
+			return finders[snapshot](path)
+		})
+	})
 }

@@ -38,6 +38,8 @@ type Merges interface {
 	Owners(h *model.Snapshot, files []string) ([]label.Owner, error)
 	// Provides returns the names by which others depend on the repository: those in the manifests at the root of a snapshot's tip.
 	Provides(h *model.Snapshot) ([]string, error)
+	// Existing returns a test, for one goroutine, of whether a snapshot's tip has a file or directory.
+	Existing(h *model.Snapshot) func(path string) bool
 	// MarkSeen sets the mark for is:new. The error is a warning to pass on.
 	MarkSeen(h *model.Snapshot) error
 }
@@ -75,10 +77,12 @@ type Files interface {
 	FromRoot(dir, file string) (string, error)
 }
 
-// Programs is what a pager or an editor needs to know.
+// Programs is what a pager, an editor or a command needs to know.
 type Programs interface {
 	// WorkTree is the directory that is checked out, or "" if there is none.
 	WorkTree() string
+	// Directory is where commands run: the work tree, or a bare repository. It is "" for one in memory.
+	Directory() string
 	// Pager is the command that git pages a diff with, or "".
 	Pager() string
 }

@@ -1,25 +1,23 @@
-// Package help is the screen that lists the notices, the keys and the query terms.
+// Package help is the screen that lists the notices, the keys, the marks and the query terms.
 package help
 
 import (
-	"slices"
-	"strings"
-
 	tea "github.com/charmbracelet/bubbletea"
 
-	"mergelog/model/query"
-	"mergelog/model/text"
-	"mergelog/tui/internal/cells"
+	"mergelog/tui/internal/field"
 	"mergelog/tui/internal/screen"
 )
 
 // Kind registers the help.
 var Kind = screen.Kind{Blank: &Model{}, Openers: func(screen.Env) []screen.Key {
-	return []screen.Key{{Action: screen.Help, Hint: "help", Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Push{Screen: &Model{}})}}
+	open := func() screen.Request { return screen.Push{Screen: &Model{field: field.New("")}} }
+	return []screen.Key{{Action: screen.Help, Hint: "help", Rank: screen.Exit, Eager: true, Do: open}}
 }}
 
-// Model is the help, and how far it has been scrolled.
+// Model is the help, what is sought in it, and how far it has been scrolled.
 type Model struct {
+	field  field.Field
+	typing bool
 	lines  []string
 	offset int
 }
@@ -27,52 +25,31 @@ type Model struct {
 // Pane is the whole window.
 func (*Model) Pane() screen.Pane { return screen.Whole }
 
-// Sync lays out any notices, then the keys, then the query terms.
+// Typing is true while the search is being typed.
+func (h *Model) Typing() bool { return h.typing }
+
+// Type narrows the help.
+func (h *Model) Type(_ screen.Env, key tea.KeyMsg) screen.Request {
+	if h.field.Press(key) {
+		h.offset = 0
+	}
+	return nil
+}
+
+func (h *Model) searching() bool { return h.typing || h.field.Value() != "" }
+
+// Sync lays out what matches.
 func (h *Model) Sync(env screen.Env) screen.Request {
 	if env.Width == 0 {
 		return nil
 	}
-	t := env.Theme
-	h.lines = nil
-	if env.History != nil && len(env.History.Notices) > 0 {
-		for _, notice := range env.History.Notices {
-			h.lines = append(h.lines, cells.Hang(" ! ", t.Warning.On(text.Line(notice)), env.Width-1)...)
-		}
-		h.lines = append(h.lines, "")
+	height := env.Height
+	if h.searching() {
+		height--
 	}
-	h.lines = append(h.lines, keyLines(env)...)
-	h.lines = append(h.lines, " "+t.Accent.On("Query terms")+t.Subtle.On(" · all must hold · ~ marks an inferred label"))
-	for _, e := range query.Examples() {
-		h.lines = append(h.lines, cells.Hang("  "+t.Number.On(cells.Fit(e.Term, 25)), e.Matches, env.Width-1)...)
-	}
-	h.offset = screen.Clamp(h.offset, 0, len(h.lines)-env.Height)
+	h.lines = lines(env, h.field.Value())
+	h.offset = screen.Clamp(h.offset, 0, len(h.lines)-height)
 	return nil
-}
-
-// keyLines puts the groups in as many columns as fit.
-func keyLines(env screen.Env) (lines []string) {
-	const keyWidth, columnWidth = 11, 52
-	t, actions := env.Theme, env.Keymap.Actions
-	columns := make([][]string, screen.Clamp(env.Width/columnWidth, 1, 3))
-	byLength := func(a, b []string) int { return len(a) - len(b) }
-	for len(actions) > 0 {
-		group, least := actions[0].Group, len(slices.MinFunc(columns, byLength))
-		column := &columns[slices.IndexFunc(columns, func(c []string) bool { return len(c) == least })]
-		*column = append(*column, " "+t.Accent.On(string(group)))
-		for ; len(actions) > 0 && actions[0].Group == group; actions = actions[1:] {
-			keys := screen.Glyphs(strings.Join(env.Keymap.Of(actions[0]), " "))
-			*column = append(*column, "  "+t.Number.On(cells.Fit(keys, max(keyWidth, cells.Width(keys)+1)))+actions[0].Help)
-		}
-		*column = append(*column, "")
-	}
-	for row := range slices.MaxFunc(columns, byLength) {
-		line := ""
-		for _, column := range columns {
-			line += cells.Fit(cells.LineAt(column, row), env.Width/len(columns))
-		}
-		lines = append(lines, line)
-	}
-	return lines
 }
 
 // Update takes the wheel.
@@ -83,17 +60,36 @@ func (h *Model) Update(_ screen.Env, msg tea.Msg) screen.Request {
 	return nil
 }
 
-// Keys scroll and close.
-func (h *Model) Keys(env screen.Env) []screen.Key {
-	back := screen.Ask(screen.Pop{})
-	keys := append(screen.Moves(env.Height, "scroll", func(lines int) { h.offset += lines }),
-		screen.Key{Action: screen.Back, Hint: "close", Rank: screen.Exit, Do: back},
-		screen.Key{Action: screen.Help, Do: back}, screen.Key{Action: screen.Quit, Do: back}, screen.Key{Action: screen.Enter, Do: back})
+// Keys scroll, search and close.
+func (h *Model) Keys(env screen.Env) (keys []screen.Key) {
+	scroll := func(lines int) { h.offset += lines }
+	setTyping := func(on bool) func() screen.Request { return func() screen.Request { h.typing = on; return nil } }
+	showAll := func() screen.Request { h.typing = false; h.field.Replace(""); return nil }
+	back := screen.Key{Action: screen.Back, Hint: "close", Rank: screen.Exit, Do: screen.Ask(screen.Pop{})}
+	if h.searching() {
+		back.Hint, back.Do = "show all", showAll
+	}
+	if h.typing {
+		back.Action = screen.Fixed("esc")
+		keys = append(screen.TypingMoves(env.Height, func(lines int) screen.Request { scroll(lines); return nil }),
+			screen.Key{Action: screen.Fixed("enter"), Hint: "accept", Do: setTyping(false)}, back)
+	} else {
+		keys = append(screen.Moves(env.Height, "scroll", scroll), screen.Key{Action: screen.Search, Hint: "search the help", Do: setTyping(true)}, back)
+		for _, action := range []screen.Action{screen.Help, screen.Quit, screen.Enter} {
+			keys = append(keys, screen.Key{Action: action, Do: screen.Ask(screen.Pop{})})
+		}
+	}
 	for i := range keys {
 		keys[i].Eager = true
 	}
 	return keys
 }
 
-// View draws from the offset on.
-func (h *Model) View(screen.Env) []string { return h.lines[h.offset:] }
+// View draws any search, and the lines from the offset on.
+func (h *Model) View(env screen.Env) []string {
+	if !h.searching() {
+		return h.lines[h.offset:]
+	}
+	const lead = " Find in the help: "
+	return append([]string{env.Theme.Accent.On(lead) + h.field.Line(env.Theme, env.Width-len(lead))}, h.lines[h.offset:]...)
+}

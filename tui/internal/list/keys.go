@@ -13,30 +13,41 @@ var (
 	wholeBatch   = screen.Fold.Group.Action("whole_batch", "B", "Show the whole batch, matching or not")
 )
 
-// Keys move, and open and close batches.
+// Keys move, mark rows, and open and close batches.
 func (l *Model) Keys(env screen.Env) []screen.Key {
-	batches, read, back := "", "", ""
-	if env.OnDetour && env.Input == "" {
-		back = "back"
-	}
-	if env.Focused {
-		read = "read"
-		if l.mayHaveBatches() {
-			batches = "batches"
+	hint := func(word string, when bool) string {
+		if when && env.Focused && len(l.entries) > 0 {
+			return word
 		}
+		return ""
 	}
-	return append(screen.Moves(env.Height, "", l.Move), []screen.Key{
-		{Action: screen.Back, Hint: back, Rank: screen.Exit, Eager: true, Do: func() screen.Request {
-			if env.Input == "" {
-				return screen.Return{}
-			}
-			return screen.SetQuery("")
-		}},
-		{Action: groupBatches, Hint: batches, Do: l.toggleGroups},
-		{Action: screen.Fold, Do: l.onBatch(l.toggleFold)},
-		{Action: wholeBatch, Do: l.onBatch(l.toggleWhole)},
-		{Action: screen.Enter, Hint: read, Do: screen.Ask(screen.Read{})},
-	}...)
+	inBatch := len(l.entries) > 0 && l.Selected().Batch() != nil
+	tick := screen.Key{Action: tickOne, Hint: hint("mark", true), Do: l.toggleTick}
+	if l.Ticks() > 0 {
+		tick.Rank = screen.Urgent
+	}
+	return append(screen.Moves(env.Height, "", l.Move),
+		l.backKey(env),
+		screen.Key{Action: screen.Enter, Hint: hint("read", true), Do: screen.Ask(screen.Read{})},
+		tick,
+		screen.Key{Action: tickAll, Hint: hint("all", l.Ticks() > 0), Rank: screen.Urgent, Do: l.toggleAllTicks},
+		screen.Key{Action: groupBatches, Hint: hint("batches", inBatch || l.grouped), Do: l.toggleGroups},
+		screen.Key{Action: screen.Fold, Hint: hint("fold", inBatch && l.grouped), Do: l.onBatch(l.toggleFold)},
+		screen.Key{Action: wholeBatch, Do: l.onBatch(l.toggleWhole)})
+}
+
+// backKey undoes one thing: the query, then the marks, then a detour.
+func (l *Model) backKey(env screen.Env) screen.Key {
+	key := screen.Key{Action: screen.Back, Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Return{})}
+	switch {
+	case env.Input != "":
+		key.Hint, key.Rank, key.Do = "clear", screen.Spare, screen.Ask(screen.SetQuery(""))
+	case l.Ticks() > 0:
+		key.Hint, key.Do = "unmark", func() screen.Request { clear(l.ticked); return nil }
+	case env.OnDetour:
+		key.Hint = "back"
+	}
+	return key
 }
 
 func (l *Model) mayHaveBatches() bool {

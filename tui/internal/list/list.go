@@ -3,6 +3,7 @@ package list
 
 import (
 	"slices"
+	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -26,7 +27,12 @@ type Model struct {
 	grouped bool
 	// folded and whole are keyed by batchKey.
 	folded, whole map[model.Hash]bool
-	snippets      map[model.Item]string
+	ticked        map[tickKey]model.Item
+
+	// These are worked out once for each result, when first drawn.
+	snippets map[model.Item]string
+	claimed  []claim
+	now      time.Time
 }
 
 type entryKind uint8
@@ -56,7 +62,7 @@ type entry struct {
 
 // New returns an empty list.
 func New() *Model {
-	return &Model{Results: &screen.Results{}, folded: map[model.Hash]bool{}, whole: map[model.Hash]bool{}}
+	return &Model{Results: &screen.Results{}, folded: map[model.Hash]bool{}, whole: map[model.Hash]bool{}, ticked: map[tickKey]model.Item{}}
 }
 
 // Pane is the left one.
@@ -114,14 +120,16 @@ func (l *Model) show(r *screen.Results, height int) {
 		was.item = r.Find(was.item)
 	}
 	l.chosen = l.chosen && !r.Fresh
-	if r.Fresh || r.Ranked && !l.chosen {
+	// A repository that arrives late may have the newest row.
+	if growing := l.History != nil && l.History.Workspace && l.History.Partial; r.Fresh || (r.Ranked || growing) && !l.chosen {
 		was.item = model.Item{}
 	}
 	if r.Fresh {
 		// What was opened up for one query would muddy the answer to the next.
 		clear(l.whole)
 	}
-	l.Results, l.snippets = r, map[model.Item]string{}
+	l.moveTicks(r.History)
+	l.Results, l.snippets, l.claimed, l.now = r, map[model.Item]string{}, nil, time.Now()
 	l.arrange(was, min(l.cursor-l.top, height))
 }
 

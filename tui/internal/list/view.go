@@ -1,44 +1,16 @@
 package list
 
 import (
-	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"mergelog/model"
-	"mergelog/model/describe"
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
-	"mergelog/tui/internal/emoji"
 	"mergelog/tui/internal/screen"
 	"mergelog/tui/internal/theme"
 )
-
-// columns are the widths of a row's parts; one that is 0 is left out.
-type columns struct{ ref, labels, author, date int }
-
-func (l *Model) columns(width, height int) (c columns) {
-	for _, it := range l.entries[l.top:min(len(l.entries), l.top+height)] {
-		c.ref = max(c.ref, cells.Width(it.item.Ref()))
-	}
-	switch {
-	case width >= 125:
-		c.labels, c.author = 28, 14
-	case width >= 105:
-		c.labels, c.author = 16, 12
-	case width >= 84:
-		c.labels, c.author = 12, 12
-	case width >= 78:
-		c.labels, c.author = 10, 10
-	case width >= 50:
-		c.author = 10
-	}
-	if width >= 64 {
-		c.date = len("2006-01-02")
-	}
-	return c
-}
 
 // View draws the rows in view, or says why there are none.
 func (l *Model) View(env screen.Env) []string {
@@ -47,7 +19,7 @@ func (l *Model) View(env screen.Env) []string {
 		return theme.Paint("").Paragraph(l.whyEmpty(env), width)
 	}
 	var lines []string
-	c := l.columns(width, height)
+	w := l.widths(width, height)
 	for i := l.top; i < len(l.entries) && len(lines) < height; i++ {
 		it := l.entries[i]
 		add := func(line string) { lines = append(lines, t.ListLine(line, width, i == l.cursor, focused)) }
@@ -58,9 +30,13 @@ func (l *Model) View(env screen.Env) []string {
 			add(l.batchLine(t, it))
 		default:
 			gutter, below := l.gutter(i)
-			add(t.Subtle.On(gutter) + l.mergeLine(t, it, c, width-2-cells.Width(gutter)))
+			lead := t.Subtle.On(gutter)
+			if l.isTicked(it.item) {
+				lead = cells.Fit(t.Added.On("✓"), cells.Width(gutter))
+			}
+			add(lead + l.mergeLine(t, it, w, width-2-cells.Width(gutter)))
 			if snippet := text.Line(l.snippet(it)); snippet != "" {
-				add(t.Subtle.On(below) + cells.Spaces(c.ref+1) + t.Highlight(snippet, l.Query.InText(snippet), t.Subtle))
+				add(t.Subtle.On(below) + cells.Spaces(w.lead()) + t.Highlight(snippet, l.Query.InText(snippet), t.Subtle))
 			}
 		}
 	}
@@ -71,9 +47,9 @@ func (l *Model) View(env screen.Env) []string {
 func (l *Model) gutter(i int) (gutter, below string) {
 	switch l.entries[i].kind {
 	case memberEntry:
-		return "  ", "  "
+		return "   ", "   "
 	case unmatchedEntry:
-		return "· ", "  "
+		return " · ", "   "
 	case linkedEntry:
 		return "·", " "
 	}
@@ -83,7 +59,7 @@ func (l *Model) gutter(i int) (gutter, below string) {
 	}
 	switch above, under := with(i-1), with(i+1); {
 	case l.grouped:
-		return "", ""
+		return " ", " "
 	case above && under:
 		return "│", "│"
 	case under:
@@ -92,77 +68,6 @@ func (l *Model) gutter(i int) (gutter, below string) {
 		return "╰", " "
 	}
 	return " ", " "
-}
-
-func (l *Model) mergeLine(t *theme.Theme, it entry, c columns, width int) string {
-	m := it.item.Merge()
-	title, plain, number := emoji.Expand(text.Line(m.Title)), theme.Paint(""), t.Number
-	if it.kind == unmatchedEntry {
-		plain, number = t.Subtle, t.Subtle
-	}
-	left := number.On(cells.Fit(text.Line(it.item.Ref()), c.ref)) + " " + marks(t, m)
-	var right string
-	if c.author > 0 {
-		right += " " + t.Subtle.On(cells.Fit(text.Line(m.Author), c.author))
-	}
-	if c.date > 0 {
-		right += " " + t.Subtle.On(m.Date())
-	}
-	// Labels give their room to the title where there are none, or where marks have taken most of its own.
-	const shortestTitle = 20
-	if c.labels > 0 && width-cells.Width(left+right)-c.labels > shortestTitle {
-		if chips := l.labelChips(t, it.item, c.labels); chips != "" {
-			right = " " + cells.Fit(chips, c.labels) + right
-		}
-	}
-	return cells.Fit(left+t.Highlight(title, l.Query.InTitle(title), plain), width-cells.Width(right)) + right
-}
-
-func marks(t *theme.Theme, m *model.Merge) (s string) {
-	for _, badge := range describe.Badges(m) {
-		switch {
-		case badge == describe.ActionBadge:
-			s += t.Warning.On("[action]") + " "
-		case badge == describe.RevertedBadge, badge == describe.PartlyRevertedBadge:
-			s += t.Warning.On("["+badge+"]") + " "
-		case badge != describe.RevertBadge || !strings.HasPrefix(m.Title, "Revert"):
-			s += t.Subtle.On("["+badge+"]") + " "
-		}
-	}
-	return s
-}
-
-// labelChips shows SIGs, areas and teams, or kinds in a history that has none of those:
-// the first, and as many more as fit
-// whole. Those that the query names come first, since they are why the row is there.
-func (l *Model) labelChips(t *theme.Theme, item model.Item, width int) string {
-	var asked, others []string
-	families := []string{"sig", "area", "team"}
-	if !slices.ContainsFunc(families, func(family string) bool { return slices.Contains(l.Families, family) }) {
-		families = []string{"kind"}
-	}
-	for _, family := range families {
-		for _, label := range item.Labels() {
-			if label.Family() != family {
-				continue
-			}
-			chip := t.Label(label).On(label.Mark() + text.Line(label.Value()))
-			if l.Query.Names(label) {
-				asked = append(asked, chip)
-			} else {
-				others = append(others, chip)
-			}
-		}
-	}
-	chips := ""
-	for _, chip := range append(asked, others...) {
-		if chips == "" {
-			chips = chip
-		} else if cells.Width(chips+" "+chip) <= width {
-			chips += " " + chip
-		}
-	}
-	return chips
 }
 
 func (l *Model) batchLine(t *theme.Theme, it entry) string {
@@ -225,6 +130,9 @@ func (l *Model) whyEmpty(env screen.Env) string {
 	}
 	advice := []string{"No merge matches."}
 	advice = append(advice, r.Hints...)
+	if r.Advice != nil {
+		advice = append(advice, strings.Join(r.Advice, "\n"))
+	}
 	if r.Hidden > 0 {
 		advice = append(advice, "Press "+key(screen.Direct)+", or add is:any, to see "+text.Count(r.Hidden, "matching direct commit")+".")
 	}

@@ -36,7 +36,8 @@ var (
 		"They come from manifests such as go.mod and package.json, and from the names of tags, where a repository has several."}
 	repos = facet{screen.Finding.Action("repo", "W", "Pick repositories of the workspace"), "", "repo", "repo", "There are no merges."}
 
-	pickSaved = screen.Finding.Action("saved", "p", "Pick a saved query")
+	// Saved opens the picker of saved queries.
+	Saved = screen.Finding.Action("saved", "p", "Pick a saved query")
 )
 
 // openers hint only at what the history has, and first at the first two of those.
@@ -67,7 +68,7 @@ func openers(env screen.Env) (keys []screen.Key) {
 	}
 	return append(keys,
 		screen.Key{Action: screen.PickRange, Hint: "range", Rank: screen.Spare, Eager: true, Do: ranges.open},
-		screen.Key{Action: pickSaved, Eager: true, Do: func() screen.Request { return saved(env) }})
+		screen.Key{Action: Saved, Eager: true, Do: func() screen.Request { return saved(env) }})
 }
 
 // choice counts among the merges that the rest of the query matches, so each
@@ -125,7 +126,7 @@ func saved(env screen.Env) screen.Request {
 	for _, s := range env.Settings.Queries {
 		options = append(options, Option{Label: s.Name, Note: s.Query})
 	}
-	const empty = "No saved queries. Add them to mergelog/config.yaml in your config directory:\n\nqueries:\n  node bugs: sig:node kind:bug"
+	empty := "No saved queries. On the list, " + env.Keymap.First(screen.Save) + " saves the present one under a name."
 	return OneOf("Saved query", empty, options, func(i int) screen.Request { return setQuery(env.Settings.Queries[i].Query) })
 }
 

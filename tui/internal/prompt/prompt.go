@@ -2,6 +2,7 @@
 package prompt
 
 import (
+	"context"
 	"slices"
 	"strings"
 	"time"
@@ -16,13 +17,18 @@ import (
 
 // Kind registers the prompt.
 var Kind = screen.Kind{Blank: &Model{}, Openers: func(env screen.Env) []screen.Key {
-	return []screen.Key{{Action: screen.Search, Hint: "search", Rank: screen.Lead, Eager: true, Do: func() screen.Request { return Open(env) }}}
+	return []screen.Key{{Action: screen.Search, Hint: "search", Rank: screen.Lead, Eager: true, Do: func() screen.Request { return Open(env) }}, saveKey(env)}
 }}
 
 // Model is the query being edited.
 type Model struct {
 	field field.Field
-	// stem and endings are the completions on offer; next is the one that tab takes.
+	recall
+	completions
+}
+
+// completions are the endings on offer for a stem; next is the one that tab takes.
+type completions struct {
 	stem    string
 	endings []string
 	next    int
@@ -48,14 +54,29 @@ func (*Model) Pane() screen.Pane { return screen.QueryLine }
 // Sync has nothing to follow.
 func (*Model) Sync(screen.Env) screen.Request { return nil }
 
-// Update has nothing to take: the mouse goes to the panes.
-func (*Model) Update(screen.Env, tea.Msg) screen.Request { return nil }
+// Update takes the completions. The mouse goes to the panes.
+func (p *Model) Update(_ screen.Env, msg tea.Msg) screen.Request {
+	found, ok := msg.(completions)
+	if !ok {
+		return nil
+	}
+	p.completions = found
+	return p.takeNext()
+}
 
 // Keys are fixed, since any letter is text here.
 func (p *Model) Keys(env screen.Env) []screen.Key {
+	earlier := ""
+	if len(env.Asked) > 0 && p.below == 0 {
+		earlier = "earlier"
+	}
 	return slices.Concat(
-		[]screen.Key{{Action: screen.Fixed("tab"), Hint: "complete", Eager: true, Do: func() screen.Request { return p.complete(env) }}},
-		screen.TypingMoves(env.Height, func(lines int) screen.Request { return screen.MoveSelection(lines) }),
+		[]screen.Key{
+			{Action: screen.Fixed("tab"), Hint: "complete", Eager: true, Do: func() screen.Request { return p.complete(env) }},
+			{Action: screen.Fixed("up"), Hint: earlier, Eager: p.below == 0, Do: func() screen.Request { return p.up(env) }},
+			{Action: screen.Fixed("down"), Hint: map[bool]string{true: "later", false: "move"}[p.back > 0], Eager: p.back > 0, Do: p.down},
+		},
+		unhinted(screen.TypingMoves(env.Height, func(lines int) screen.Request { return screen.MoveSelection(lines) })),
 		[]screen.Key{
 			{Action: screen.Fixed("ctrl+u"), Hint: "clear", Rank: screen.Exit, Eager: true, Do: func() screen.Request {
 				return p.Type(env, tea.KeyMsg{Type: tea.KeyCtrlU})
@@ -70,21 +91,35 @@ func (p *Model) Keys(env screen.Env) []screen.Key {
 		})
 }
 
+func unhinted(keys []screen.Key) []screen.Key {
+	for i := range keys {
+		keys[i].Hint = ""
+	}
+	return keys
+}
+
 // Type edits the query, and searches for it.
 func (p *Model) Type(_ screen.Env, key tea.KeyMsg) screen.Request {
 	if !p.field.Press(key) {
 		return nil
 	}
-	p.endings = nil
+	p.endings, p.recall = nil, recall{}
 	return screen.SetQuery(p.field.Value())
 }
 
 // complete takes the likeliest ending, and the next one on each further tab.
 func (p *Model) complete(env screen.Env) screen.Request {
-	if len(p.endings) < 2 {
-		start, endings := query.Complete(env.History, p.field.Value())
-		p.stem, p.endings, p.next = p.field.Value()[:start], endings, 0
+	if len(p.endings) > 1 {
+		return p.takeNext()
 	}
+	typed := p.field.Value()
+	return screen.Start(func(_ context.Context, send func(tea.Msg)) {
+		start, endings := env.Repositories.Complete(env.History, typed)
+		send(completions{stem: typed[:start], endings: endings})
+	})
+}
+
+func (p *Model) takeNext() screen.Request {
 	if len(p.endings) == 0 {
 		return nil
 	}

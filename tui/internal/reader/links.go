@@ -92,8 +92,7 @@ func (l link) request() screen.Request {
 func follow(env screen.Env) screen.Request {
 	item, history := env.Selected, env.Results.History
 	links := linksFrom(item, history)
-	changesManifest := slices.ContainsFunc(item.Paths(), func(id model.PathID) bool { return dependency.IsManifest(item.Snapshot.Paths[id]) })
-	if len(history.Snapshots) > 1 && changesManifest {
+	if mayBump(item, history) {
 		return screen.Push{Screen: &bumpFinder{item: item, links: links}}
 	}
 	return choose(item, links)
@@ -112,4 +111,17 @@ func choose(from model.Item, links []link) screen.Request {
 		options[i] = picker.Option{Label: l.label}
 	}
 	return picker.OneOf("Follow one of "+strconv.Itoa(len(links)), "", options, func(i int) screen.Request { return links[i].request() })
+}
+
+// followHint is "" for a merge that plainly leads nowhere.
+func followHint(env screen.Env) string {
+	if item := env.Selected; !item.IsZero() && (item.Merge().Links != nil || item.Batch() != nil || strings.Contains(item.Merge().Title, "#") || mayBump(item, env.Results.History)) {
+		return "follow"
+	}
+	return ""
+}
+
+// mayBump reports whether a merge may change a dependency on another repository of the workspace.
+func mayBump(item model.Item, history *model.History) bool {
+	return len(history.Snapshots) > 1 && slices.ContainsFunc(item.Paths(), func(id model.PathID) bool { return dependency.IsManifest(item.Snapshot.Paths[id]) })
 }

@@ -48,7 +48,7 @@ func (r *renderer) render(ctx context.Context, req request) page {
 	case req.raw:
 		w.text("", strings.TrimRight(req.item.Snapshot.Graph.Commits[m.Commit].Message, "\n"))
 	default:
-		w.about(r.markdown(ctx, body.Clean(m.Body), req))
+		w.about(r.markdown(ctx, body.Reflow(body.Clean(m.Body)), req))
 	}
 	return w.page
 }
@@ -184,7 +184,9 @@ func (w *pageWriter) message(c *model.Commit) {
 	subject, rest, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
 	w.text(w.theme.Bold, emoji.Expand(subject))
 	if rest = strings.Trim(rest, "\n"); rest != "" {
-		w.text("", rest)
+		for line := range strings.SplitSeq(cells.ExpandTabs(text.Safe(body.Reflow(rest))), "\n") {
+			w.hanging(body.Hanging(line))
+		}
 	}
 }
 

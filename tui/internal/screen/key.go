@@ -46,15 +46,17 @@ type Rank int8
 
 // The ranks, besides the zero value.
 const (
-	Lead  Rank = -1
-	Spare Rank = 1
-	Exit  Rank = 2
+	Urgent Rank = -2
+	Lead   Rank = -1
+	Spare  Rank = 1
+	Exit   Rank = 2
 )
 
 // The actions that more than one screen handles or names.
 var (
 	Search     = Finding.Action("search", "/", "Edit the query; in a diff or blame, find")
 	Back       = Finding.Action("back", "esc", "Go back; on the list, clear the query")
+	Save       = Finding.Action("save_query", "*", "Save the query under a name")
 	PickRange  = Finding.Action("range", "r", "Pick a branch or range")
 	Direct     = Finding.Action("direct", "D", "Hidden direct commits on or off")
 	Infer      = Finding.Action("infer", "i", "Inferred labels and batches on or off")

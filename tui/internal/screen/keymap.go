@@ -1,6 +1,7 @@
 package screen
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf8"
@@ -14,7 +15,9 @@ import (
 type Keymap struct {
 	// Actions are in the order of the help.
 	Actions []Action
-	keys    map[string][]string
+	// Commands are the actions of the user's commands, in the order of the settings.
+	Commands []Action
+	keys     map[string][]string
 }
 
 // original holds the default keys of the first release. Binding one of these to
@@ -31,7 +34,7 @@ var original = map[string]string{
 }
 
 // NewKeymap replaces the keys of the actions that the user has bound.
-func NewKeymap(actions []Action, custom []config.Binding) (Keymap, error) {
+func NewKeymap(actions []Action, custom []config.Binding, commands []config.Command) (Keymap, error) {
 	k := Keymap{Actions: actions, keys: map[string][]string{}}
 	owners := map[string]string{"ctrl+c": Quit.Name}
 	var names []string
@@ -45,11 +48,18 @@ func NewKeymap(actions []Action, custom []config.Binding) (Keymap, error) {
 			}
 		}
 	}
-	taken := map[string]bool{}
 	for _, b := range custom {
 		if !slices.Contains(names, b.Action) {
 			return k, b.At.Errorf("unknown action %q; the actions are %s", b.Action, strings.Join(names, ", "))
 		}
+	}
+	for _, c := range commands {
+		action := Group("Your commands").Action(fmt.Sprintf("the command %q on line %d", c.Name, c.At.Line), "", c.Name)
+		k.Actions, k.Commands = append(k.Actions, action), append(k.Commands, action)
+		custom = append(slices.Clip(custom), config.Binding{Action: action.Name, Keys: []string{c.Key}, At: c.At})
+	}
+	taken := map[string]bool{}
+	for _, b := range custom {
 		for _, written := range b.Keys {
 			key, ok := normalKey(written)
 			if !ok {

@@ -40,6 +40,8 @@ type (
 
 	// SetQuery replaces the query.
 	SetQuery string
+	// SaveQuery adds a query to the user's settings.
+	SaveQuery struct{ Name, Query string }
 	// Load reads a revision or range.
 	Load repository.Range
 	// Detour is Load with an empty query, for a visit that Return ends.
@@ -71,6 +73,7 @@ func (Leave) request()         {}
 func (Select) request()        {}
 func (MoveSelection) request() {}
 func (SetQuery) request()      {}
+func (SaveQuery) request()     {}
 func (Load) request()          {}
 func (Detour) request()        {}
 func (Return) request()        {}

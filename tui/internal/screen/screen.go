@@ -92,6 +92,8 @@ type Env struct {
 	// Input is the query as typed, and Query the last such text that parsed.
 	Input string
 	Query query.Query
+	// Asked are the earlier queries, oldest first.
+	Asked []string
 	// ShowHidden is true while the user has asked for every direct commit.
 	ShowHidden bool
 	// Results is never nil, and is another pointer after each search.
@@ -118,6 +120,8 @@ type Results struct {
 	Query query.Query
 	// Fresh is true for the first answer to another query or range.
 	Fresh bool
+	// Advice says which terms keep the results empty.
+	Advice []string
 	Landmarks
 }
 

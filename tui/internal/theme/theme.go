@@ -6,9 +6,9 @@ import (
 	"strings"
 
 	"github.com/charmbracelet/lipgloss"
+	"github.com/charmbracelet/x/ansi"
 	"github.com/muesli/termenv"
 
-	"mergelog/model"
 	"mergelog/model/query"
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
@@ -31,6 +31,9 @@ var palettes = map[string]palette{
 // for each of a frame's hundreds of pieces would cost more than the rest of the frame.
 type Paint string
 
+// inverse is the one highlight that shows on any background, and without colour.
+const inverse Paint = "\x1b[7m"
+
 // On styles plain text.
 func (p Paint) On(s string) string {
 	if p == "" || s == "" {
@@ -50,6 +53,7 @@ type Theme struct {
 
 	Markdown markdown.Style
 	Code     Code
+	labels   []Paint
 }
 
 // New returns the theme "dark", "light" or "auto".
@@ -79,6 +83,12 @@ func New(name string, profile termenv.Profile) *Theme {
 		// Some colour schemes make colour 8 the background.
 		t.Subtle, t.Rule, t.Markdown.Subtle = reduce(plain.Faint(true)), reduce(plain.Faint(true)), p.accent
 	}
+	if name == "auto" || profile >= termenv.ANSI {
+		t.Selection = inverse
+	}
+	for _, c := range labelColours[name] {
+		t.labels = append(t.labels, reduce(colour(c)))
+	}
 	t.Code = t.newCode(name, plain, reduce)
 	return t
 }
@@ -94,24 +104,18 @@ func (t *Theme) Highlight(s string, spans []query.Span, base Paint) string {
 	return out.String() + base.On(s[done:])
 }
 
-// ListLine fits a line of a list beside the cursor's column. The glyph is for terminals without colour.
+// ListLine fits a line of a list beside the cursor's column.
 func (t *Theme) ListLine(line string, width int, selected, focused bool) string {
 	line = cells.Fit(line, width-1)
 	switch {
 	case !selected:
 		return " " + line
+	case focused && t.Selection == inverse:
+		return t.Accent.On("▌") + inverse.On(ansi.Strip(line))
 	case focused:
 		return t.Selection.Under(t.Accent.On("▌") + line)
 	}
 	return t.Subtle.On("▌") + line
-}
-
-// Label is the paint for a label's family.
-func (t *Theme) Label(l model.Label) Paint {
-	if l.Family() == "sig" {
-		return t.SIG
-	}
-	return t.Area
 }
 
 // Paragraph sets a message off from the edges of an otherwise empty pane.

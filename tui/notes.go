@@ -1,0 +1,67 @@
+package tui
+
+import (
+	"context"
+
+	tea "github.com/charmbracelet/bubbletea"
+
+	"mergelog/model/notes"
+	"mergelog/model/text"
+	"mergelog/tui/internal/markdown"
+	"mergelog/tui/internal/screen"
+	"mergelog/tui/internal/sheet"
+	"mergelog/tui/internal/theme"
+)
+
+var (
+	readNotes = screen.Sharing.Action("read_notes", "V", "Read the marked rows, or the results, as release notes")
+	copyNotes = screen.Sharing.Action("copy_notes", "e", "Copy those notes")
+)
+
+// drafting makes notes when it is called, away from Update, and says how many merges they list.
+type drafting func() (source, summary string)
+
+// withNotes returns a handler that uses the notes of the marked rows, or else of all the results.
+func (a *app) withNotes(use func(drafting) screen.Request) func() screen.Request {
+	return func() screen.Request {
+		r := a.search.results
+		if a.loading.busy || r.History == nil || r.History.Partial {
+			return screen.Say("Still reading the history; notes made now would be incomplete")
+		}
+		if r.History.Workspace {
+			return screen.Say("Notes are of one repository")
+		}
+		items, options := r.Items, notes.Options{Query: r.Query}
+		marked := a.list.Ticks() > 0
+		if marked {
+			items, options = a.list.Ticked(), notes.Options{}
+		}
+		return use(func() (string, string) {
+			draft := notes.New(r.History.Snapshots[0], items, options)
+			// A row that was picked by hand is wanted, whether or not it has a note.
+			if len(draft.Parts()) == 0 || marked && draft.Listed() < len(items) {
+				draft = notes.New(r.History.Snapshots[0], items, notes.Options{Query: options.Query, Titles: true})
+			}
+			return draft.Markdown(), text.Number(draft.Listed()) + " of " + text.Count(len(items), "merge")
+		})
+	}
+}
+
+func (a *app) copyNotes(draft drafting) screen.Request {
+	a.run(func() tea.Msg {
+		source, summary := draft()
+		a.desktop.Copy(source)
+		return flashMsg{text: "Copied notes for " + summary + " as Markdown"}
+	})
+	return nil
+}
+
+func (a *app) readNotes(draft drafting) screen.Request {
+	return screen.Push{Screen: &sheet.Model{
+		Title: "Release notes", Verb: "copy", Also: copyNotes, Accept: func() screen.Request { return a.copyNotes(draft) },
+		Lay: func(ctx context.Context, t *theme.Theme, width int) []string {
+			source, summary := draft()
+			return append([]string{t.Subtle.On("They list " + summary + "."), ""}, markdown.Render(ctx, source, width, t.Markdown)...)
+		},
+	}}
+}
