@@ -56,7 +56,7 @@ accuracy:
 	@go run ./cmd/internal/accuracy "$(REPO)" "$(TRUTH)"
 
 bench: build
-	@go run ./cmd/internal/bench .build/mergelog "$(REPO)" "$(HUNT)"
+	@go run ./cmd/internal/bench .build/mergelog "$(REPO)" "$(HUNT)" "$(CLONES)"
 
 # Regenerates the screenshot and the table of keys.
 docs: build

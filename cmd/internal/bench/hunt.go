@@ -59,7 +59,7 @@ func (b *bench) hugeDiff() {
 			time.Sleep(500 * time.Millisecond)
 			_, quitErr := t.Pty.WriteString("q")
 			b.check(cmp.Or(err, quitErr, t.Wait()))
-			return measurement{took, peakMegabytes(t.Cmd.ProcessState)}
+			return measurement{took: took, megabytes: peakMegabytes(t.Cmd.ProcessState)}
 		}
 	}
 	both := b.alternate(runs, open("\r}", "+const edited"), open("\r", "About"))

@@ -30,8 +30,8 @@ func main() {
 }
 
 func run(args []string) error {
-	if len(args) != 3 || args[1]+args[2] == "" {
-		return errors.New("usage: make bench REPO=DIR HUNT=DIR, or either; HUNT must be a clone with its files' contents")
+	if len(args) != 4 || args[1]+args[2]+args[3] == "" {
+		return errors.New("usage: make bench REPO=DIR HUNT=DIR CLONES='DIR…', or some of them; HUNT and CLONES need their files' contents")
 	}
 	mergelog, err := filepath.Abs(args[0])
 	repo, repoErr := filepath.Abs(args[1])
@@ -45,6 +45,7 @@ func run(args []string) error {
 	b.check(errors.Join(os.Setenv("XDG_CACHE_HOME", scratch), os.Setenv("XDG_CONFIG_HOME", scratch), os.Setenv("XDG_DATA_HOME", scratch), os.Setenv("XDG_STATE_HOME", scratch)))
 
 	fmt.Println("| Work | mergelog | Peer | Ratio | Target |\n|---|---|---|---|---|")
+	b.clones(args[3])
 	if args[2] != "" {
 		b.hunt(args[2])
 	}
@@ -63,7 +64,9 @@ func (b *bench) history(repo string) {
 	times := b.alternate(runs, b.command(small, mergelog, "list", "sig:node", "--no-cache"), b.command(large, mergelog, "list", "sig:node", "--no-cache"))
 	memory := cold().megabytes
 	untuned := b.command(repo, "env", "GOGC=100", mergelog, "list", "sig:node", "--no-cache")().megabytes
-	browsing, idle := b.browse(repo)
+	browsing, idle := b.browse(repo, "--no-cache")
+	many := b.generateWorkspace()
+	manyMemory, _ := b.browse(many, "-w", ".")
 
 	b.pair("First rows on screen, no cache", b.firstRows(repo), "tig --first-parent", b.tigFirstRows(repo), "≤ 0.33×")
 	b.pair("`list sig:node --no-cache`", cold, "git log --first-parent -m --name-only --no-renames",
@@ -77,6 +80,7 @@ func (b *bench) history(repo string) {
 	median, worst, fzf := b.keystrokes(repo, load.Options{})
 	b.row("One keystroke of search", "median "+ms(median)+", worst "+ms(worst), fzf, "", "≤ 16 ms, ≤ 50 ms")
 	b.synced(repo)
+	b.workspace(many, manyMemory)
 	b.row("Holding `j`: one frame", ms(b.frame(repo)), "", "", "≤ 4 ms")
 	b.row("Peak resident memory, no cache", fmt.Sprintf("`list` %.0f MB, browser %.0f MB", memory, browsing), "", "", "`list` ≤ 240 MB")
 	b.row("The same, beside Go's own pacing", fmt.Sprintf("`list` %.0f MB", memory), fmt.Sprintf("`GOGC=100`: %.0f MB", untuned), ratio(memory, untuned), "≤ 0.95×")

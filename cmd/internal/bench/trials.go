@@ -28,7 +28,7 @@ import (
 const runs = 7
 
 type measurement struct {
-	took      time.Duration
+	took, cpu time.Duration
 	megabytes float64
 }
 
@@ -77,8 +77,9 @@ func (b *bench) command(dir, program string, args ...string) trial {
 		cmd, start := in(dir, program, args...), time.Now()
 		if err := cmd.Run(); err != nil {
 			b.check(fmt.Errorf("%s in %s: %w", cmd, dir, err))
+			return measurement{}
 		}
-		return measurement{time.Since(start), peakMegabytes(cmd.ProcessState)}
+		return measurement{time.Since(start), cmd.ProcessState.UserTime() + cmd.ProcessState.SystemTime(), peakMegabytes(cmd.ProcessState)}
 	}
 }
 
@@ -113,8 +114,8 @@ func (b *bench) tigFirstRows(repo string) trial {
 }
 
 // browse loads the history in the browser, searches it, and leaves it alone for a while.
-func (b *bench) browse(repo string) (megabytes float64, idle string) {
-	t, err := terminal.Start(in(repo, b.mergelog, "--no-cache", "fix"), 160, 45, false)
+func (b *bench) browse(repo string, flags ...string) (megabytes float64, idle string) {
+	t, err := terminal.Start(in(repo, b.mergelog, append(flags, "fix")...), 160, 45, false)
 	b.check(err)
 	if err != nil {
 		return 0, ""
@@ -149,7 +150,22 @@ func cpuTime(pid int) (time.Duration, bool) {
 
 var typed = []string{"kubelet lease", "schdlr", `"load balancer" azure`, "fix the test", "sig:node eviction -flake", "path:*.go rename", "57991"}
 
-// keystrokes searches for every prefix of some queries, as the browser does while they are typed.
+// typing searches for every prefix of some queries, as the browser does while they are typed.
+func (b *bench) typing(search func(query.Request) error) (median, worst time.Duration) {
+	var times []time.Duration
+	for _, input := range typed {
+		for end := range len(input) {
+			start := time.Now()
+			if q, err := query.Parse(input[:end+1], start); err == nil {
+				b.check(search(query.Request{Query: q}))
+				times = append(times, time.Since(start))
+			}
+		}
+	}
+	slices.Sort(times)
+	return times[len(times)/2], times[len(times)-1]
+}
+
 func (b *bench) keystrokes(dir string, opts load.Options) (median, worst time.Duration, fzf string) {
 	repo, err := gitsrc.Open(dir)
 	b.check(err)
@@ -163,18 +179,10 @@ func (b *bench) keystrokes(dir string, opts load.Options) (median, worst time.Du
 	}
 	var engine query.Engine
 	engine.Prepare(h)
-	var times []time.Duration
-	for _, input := range typed {
-		for end := range len(input) {
-			start := time.Now()
-			if q, err := query.Parse(input[:end+1], start); err == nil {
-				_, err = engine.Search(context.Background(), h, nil, query.Request{Query: q})
-				times = append(times, time.Since(start))
-				b.check(err)
-			}
-		}
-	}
-	slices.Sort(times)
+	median, worst = b.typing(func(request query.Request) error {
+		_, err := engine.Search(context.Background(), h, nil, request)
+		return err
+	})
 
 	fzf = "`fzf --filter`: not installed"
 	if _, err := exec.LookPath("fzf"); err == nil {
@@ -190,7 +198,7 @@ func (b *bench) keystrokes(dir string, opts load.Options) (median, worst time.Du
 			return measurement{took: time.Since(start)}
 		})[0].took)
 	}
-	return times[len(times)/2], times[len(times)-1], fzf
+	return median, worst, fzf
 }
 
 // frame runs the browser's own benchmark, which alone can reach Update and View.
