@@ -137,7 +137,8 @@ func (ff *fragmentFinder) follow(m *model.Merge, blank fragment, trees Trees, ch
 		} else {
 			// A fragment that is renamed, as to correct its type, still belongs to the row that added it.
 			deleted[at].file, deleted[at].blob = f.file, f.blob
-			f, deleted = deleted[at], slices.Delete(deleted, at, at+1)
+			f = deleted[at]
+			deleted = slices.Delete(deleted, at, at+1)
 		}
 		ff.waiting[branchFile{m.Into, f.file}] = f
 	}
