@@ -3,6 +3,8 @@ package model
 import (
 	"cmp"
 	"fmt"
+
+	"mergelog/model/dependency"
 )
 
 // Status says what a merge did to a file.
@@ -102,6 +104,8 @@ func (f *File) Remarks() (remarks []string) {
 // Change is what a merge did to the tree.
 type Change struct {
 	Files []File
+	// Dependencies are set only where a merge is shown in full.
+	Dependencies []dependency.Change
 	// Absent says what the clone lacks and how to fetch it, if anything.
 	Absent string
 }

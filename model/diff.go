@@ -10,6 +10,19 @@ import (
 // Diff is how a file's lines changed.
 type Diff struct{ Hunks []Hunk }
 
+// DiffOptions say how to compare. The zero DiffOptions give git's usual diff.
+type DiffOptions struct {
+	IgnoreSpace bool
+	// MoreContext is added to UsualContext, and may be negative.
+	MoreContext int
+}
+
+// UsualContext is how many unchanged lines stand on either side of a change.
+const UsualContext = 3
+
+// Context is the number of such lines that the options ask for.
+func (o DiffOptions) Context() int { return max(0, UsualContext+o.MoreContext) }
+
 // Hunk is some changed lines, with those around them.
 type Hunk struct {
 	Old, New LineRange
@@ -20,6 +33,9 @@ type Hunk struct {
 
 // LineRange is Count lines from Start, counting from 1.
 type LineRange struct{ Start, Count int }
+
+// Last is the range's last line.
+func (r LineRange) Last() int { return r.Start + r.Count - 1 }
 
 // String is as in a patch, where an empty range goes by the line before it.
 func (r LineRange) String() string { return fmt.Sprintf("%d,%d", r.Start-1+min(r.Count, 1), r.Count) }

@@ -41,6 +41,32 @@ func TestATraceListsItsFramesWithTheirMerges(t *testing.T) {
 	d.press("esc", "k", "b").expectCursor("7     if !site.Ready()")
 }
 
+func TestATraceUnderARangeOpensOnItsSuspects(t *testing.T) {
+	trace := "\t/b/pkg/dome/rain_sensor.go:7\n\t/b/" + balancer + ":3\n"
+	d := openDemo(t, Options{Trace: trace, Range: "v1.1.0..v1.2.0"}, 80, 24).expect("suspects]", "in v1.1.0..v1.2.0", "what #1670 changed", "!#1095")
+	d.expectCursor("line       " + balancer + ":3").press("enter").expect("[Diff]", "#1670").expectCursor("+const revision = 1670")
+	d.press("esc", "]").expect("[2 frames]", "if !site.Ready()")
+	openDemo(t, Options{Trace: trace, Range: "v1.2.0..v1.2.0"}, 80, 24).expect("nothing in v1.2.0..v1.2.0 changed").press("enter").expect("no suspect")
+}
+
+func TestAKeyListsTheHistoryOfTheFunctionUnderTheCursor(t *testing.T) {
+	d := openDemo(t, Options{Blame: model.Place{Path: balancer, Line: 87}}, 100, 24).press("L")
+	d.expect("lines:"+balancer+":step1730", "#1730", "!#1670").press("enter", "[").expectCursor("+func step1730")
+	d.press("g", "j", "j", "j", "j", "L").expect("lines:" + balancer + ":revision").expect("#1670")
+}
+
+func TestKeysChangeHowADiffIsMade(t *testing.T) {
+	d := openDemo(t, Options{Query: "1730"}, 80, 24).press("enter", "[").expect("package relay")
+	d.press("-").expect("1 line around", "!package relay", "+const revision").press("+").expect("package relay")
+	d.press("I").expect("white space ignored", "+const revision").press("I").expect("!white space ignored")
+}
+
+func TestADiffOpensOnTheFileAskedFor(t *testing.T) {
+	for _, term := range []string{"path:", "follow:"} {
+		openDemo(t, Options{Query: `"Start the project" is:any ` + term + balancer}, 80, 24).press("enter", "[").expectCursor("A " + balancer)
+	}
+}
+
 func TestFilesAndCommitsOpenTheirDiffs(t *testing.T) {
 	d := openDemo(t, Options{Query: "is:direct"}, 120, 30).press("enter", "]", "]", "j", "j")
 	d.expect("3/", "+3 -0").press("enter").expect("[Diff]").expectCursor("A cmd/orrctl/describe_command.go")
@@ -80,7 +106,7 @@ func (manyFiles) Change(context.Context, *model.Index, *model.Merge, func(model.
 	return model.Change{Files: files}, nil
 }
 
-func (s manyFiles) DiffFiles(_ context.Context, _ *model.Index, _ *model.Merge, files []model.File) (change model.Change, _ error) {
+func (s manyFiles) DiffFiles(_ context.Context, _ *model.Index, _ *model.Merge, files []model.File, _ model.DiffOptions) (change model.Change, _ error) {
 	for _, f := range files {
 		s.compared.Add(1)
 		f.SetDiff([]model.Hunk{{Old: model.LineRange{Start: 7, Count: 1}, New: model.LineRange{Start: 7, Count: 2}, Lines: []model.DiffLine{
@@ -199,7 +225,7 @@ func TestALineOfUnknownOriginLeadsNowhere(t *testing.T) {
 // unreadableFiles lists a change, and then fails to compare its files.
 type unreadableFiles struct{ manyFiles }
 
-func (unreadableFiles) DiffFiles(context.Context, *model.Index, *model.Merge, []model.File) (model.Change, error) {
+func (unreadableFiles) DiffFiles(context.Context, *model.Index, *model.Merge, []model.File, model.DiffOptions) (model.Change, error) {
 	return model.Change{}, errors.New("the.pack is damaged")
 }
 
@@ -211,7 +237,7 @@ func TestAFileThatCannotBeReadDoesNotPassForUnchanged(t *testing.T) {
 // longFiles gives each file 10,000 new lines, and counts how often the first one in view is compared.
 type longFiles struct{ manyFiles }
 
-func (s longFiles) DiffFiles(_ context.Context, _ *model.Index, _ *model.Merge, files []model.File) (change model.Change, _ error) {
+func (s longFiles) DiffFiles(_ context.Context, _ *model.Index, _ *model.Merge, files []model.File, _ model.DiffOptions) (change model.Change, _ error) {
 	hunk := model.Hunk{New: model.LineRange{Start: 1, Count: 10_000}}
 	for n := range hunk.New.Count {
 		hunk.Lines = append(hunk.Lines, model.DiffLine{New: n + 1, Text: "x\n"})

@@ -68,7 +68,7 @@ var errNoFiles = errors.New("this source has no files")
 
 func (fakeSource) Content(model.Version) (string, error) { return "", errNoFiles }
 
-func (fakeSource) Blame(context.Context, *model.Mainline, string, ...int) (*model.Blame, error) {
+func (fakeSource) Blame(context.Context, *model.Mainline, string, ...model.LineRange) (*model.Blame, error) {
 	return nil, errNoFiles
 }
 
@@ -76,7 +76,7 @@ func (fakeSource) Sync(context.Context, func(repository.SyncProgress)) (reposito
 	return repository.Synced{}, errors.New("this source has no forge")
 }
 
-func (fakeSource) DiffFiles(_ context.Context, _ *model.Index, _ *model.Merge, files []model.File) (model.Change, error) {
+func (fakeSource) DiffFiles(_ context.Context, _ *model.Index, _ *model.Merge, files []model.File, _ model.DiffOptions) (model.Change, error) {
 	return model.Change{Files: files}, nil
 }
 

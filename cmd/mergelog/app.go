@@ -30,6 +30,8 @@ type app struct {
 	syncAll  bool
 	// cacheSize is that of a single repository's cached index, or 0.
 	cacheSize int64
+	// set is the repositories that have been loaded.
+	set *repository.Set
 }
 
 // loaded is the repositories of a run, with the history that a command works on.
@@ -113,6 +115,7 @@ func (a *app) load(ctx context.Context, needs query.Needs) (loaded, error) {
 	for _, notice := range h.Notices {
 		output.Warn("warning: " + notice)
 	}
+	a.set = set
 	return loaded{set, h}, nil
 }
 

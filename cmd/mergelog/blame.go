@@ -19,14 +19,14 @@ import (
 )
 
 func (a *app) addBlameFlag(root *cobra.Command) {
-	target := root.Flags().String("blame", "", "show the merge behind each line of `FILE[:LINE]`, or with - each frame of a trace")
+	target := root.Flags().String("blame", "", "show the merge behind each line of `FILE[:LINES]`, or with - each frame of a trace")
 	browse := root.RunE
 	root.RunE = func(cmd *cobra.Command, args []string) error {
 		if !cmd.Flags().Changed("blame") {
 			return browse(cmd, args)
 		}
 		if len(args) > 0 || *target == "" {
-			return usageError{errors.New("--blame takes one FILE, FILE:LINE or -, and no query")}
+			return usageError{errors.New("--blame takes one FILE, FILE:LINE, FILE:START-END or -, and no query")}
 		}
 		if *target == "-" {
 			return a.blameTrace(cmd.Context())
@@ -35,55 +35,85 @@ func (a *app) addBlameFlag(root *cobra.Command) {
 	}
 }
 
-// place reads FILE or FILE:LINE, as typed in the user's directory.
-func (a *app) place(repo repository.Repository, typed string) (place model.Place, err error) {
-	place, hasLine := model.ParsePlace(typed)
-	if hasLine && place.Line == 0 {
-		return place, usageError{fmt.Errorf("%s: lines count from 1", typed)}
+// passage reads FILE, FILE:LINE or FILE:START-END, as typed in the user's directory. A whole file has no lines.
+func (a *app) passage(repo repository.Repository, typed string) (p model.Passage, isRange bool, err error) {
+	p.Path, p.Lines, isRange = model.ParseLines(typed)
+	if place, hasLine := model.ParsePlace(typed); hasLine && !isRange {
+		p.Path, p.Lines = place.Path, model.LineRange{Start: place.Line, Count: 1}
 	}
-	place.Path, err = repo.FromRoot(string(a.dir), place.Path)
-	return place, err
+	if p.Lines.Count > 0 && p.Lines.Start == 0 {
+		return p, false, usageError{fmt.Errorf("%s: lines count from 1", typed)}
+	}
+	p.Path, err = repo.FromRoot(string(a.dir), p.Path)
+	return p, isRange, err
 }
 
-// blamePlace blames a whole file or, with alone, no more than its line needs.
-func (a *app) blamePlace(ctx context.Context, l checkout, typed string, alone bool) (b *model.Blame, line int, err error) {
-	h := l.snapshot
-	place, err := a.place(l.repo, typed)
+// blamed is a blame, with the lines that were asked for.
+type blamed struct {
+	*model.Blame
+	// lines are none for the whole file.
+	lines   model.LineRange
+	isRange bool
+}
+
+// blamePlace blames a range of lines, or a whole file. With alone it does no more than the first line asked for needs.
+func (a *app) blamePlace(ctx context.Context, l checkout, typed string, alone bool) (b blamed, err error) {
+	p, isRange, err := a.passage(l.repo, typed)
 	if err != nil {
-		return nil, 0, err
+		return b, err
 	}
-	var only []int
+	var only []model.LineRange
 	if alone {
-		only = []int{place.Line}
+		only = []model.LineRange{{Start: p.Lines.Start, Count: min(1, p.Lines.Count)}}
+	} else if isRange {
+		only = []model.LineRange{p.Lines}
 	}
-	b, err = l.repo.Blame(ctx, h.TipLine(), place.Path, only...)
-	if missing := new(model.NoFileError); errors.As(err, &missing) && place.Line != 0 {
+	line := l.snapshot.TipLine()
+	b = blamed{lines: p.Lines, isRange: isRange}
+	b.Blame, err = l.repo.Blame(ctx, line, p.Path, only...)
+	if missing := new(model.NoFileError); errors.As(err, &missing) && p.Lines.Count > 0 {
 		// The colon and digits may be part of the name.
-		whole, _ := l.repo.FromRoot(string(a.dir), typed)
-		if b, wholeErr := l.repo.Blame(ctx, h.TipLine(), whole); wholeErr == nil {
-			return b, 0, nil
+		name, _ := l.repo.FromRoot(string(a.dir), typed)
+		if whole, wholeErr := l.repo.Blame(ctx, line, name); wholeErr == nil {
+			return blamed{Blame: whole}, nil
 		}
 	}
-	switch {
-	case err != nil:
-	case place.Line > len(b.Lines):
-		err = fmt.Errorf("%s has %s in %s, so no line %d", b.Path, text.Count(len(b.Lines), "line"), h.Tip.Short(), place.Line)
-	case place.Line > 0 && b.Lines[place.Line-1].Row == model.NoRow,
-		b.Absent != "" && !slices.ContainsFunc(b.Lines, func(l model.BlamedLine) bool { return l.Row != model.NoRow }):
-		err = errors.New(b.Absent)
+	if err != nil {
+		return b, err
 	}
-	return b, place.Line, err
+	for _, notice := range b.Notices {
+		output.Warn(notice)
+	}
+	if err := line.CheckLine(p.Path, p.Lines.Start, len(b.Text)); err != nil {
+		return b, err
+	}
+	b.lines.Count = min(b.lines.Count, len(b.Text)+1-b.lines.Start)
+	lineUnknown := b.lines.Count == 1 && b.Origin(b.lines.Start) == model.NoOrigin
+	if b.Absent != "" && (lineUnknown || len(b.Spans) == 0) {
+		return b, errors.New(b.Absent)
+	}
+	return b, nil
 }
 
 func (a *app) findLine(ctx context.Context, l checkout, typed string) ([]model.Row, error) {
-	b, line, err := a.blamePlace(ctx, l, typed, true)
+	b, err := a.blamePlace(ctx, l, typed, true)
 	if err != nil {
 		return nil, err
 	}
-	if line == 0 {
+	if b.lines.Count == 0 {
 		return nil, fmt.Errorf("%s is the name of a file; add :LINE", typed)
 	}
-	return []model.Row{b.Lines[line-1].Row}, nil
+	origin := b.Origin(b.lines.Start)
+	if origin.Uncommitted {
+		return nil, fmt.Errorf("%s is not committed yet; with -r HEAD, the number is that of the committed file", typed)
+	}
+	if origin.Row == model.NoRow {
+		return nil, fmt.Errorf("%s is %s", typed, origin.WhyNoRow())
+	}
+	if origin.Skipped != nil {
+		output.Warn("blame looked past " + l.snapshot.Merges[origin.Skipped.Row].Ref() + ", which it is told to ignore")
+	}
+	return []model.Row{origin.Row}, nil
 }
 
 // loadForBlame leaves out the bodies where plain text is printed.
@@ -104,28 +134,32 @@ func (a *app) loadForBlame(ctx context.Context) (checkout, error) {
 
 var errFileInWorkspace = errors.New("a file is of one repository; name that with -C instead of -w")
 
-// blameFile prints every run of lines, or the one that holds the line asked for.
+// blameFile prints the runs of the lines asked for. One line stands for the whole run that holds it.
 func (a *app) blameFile(ctx context.Context, target string) error {
 	l, err := a.loadForBlame(ctx)
 	if err != nil {
 		return err
 	}
 	// For the screen this only checks the place, while an error can still be one line.
-	b, line, err := a.blamePlace(ctx, l, target, a.onScreen())
+	b, err := a.blamePlace(ctx, l, target, a.onScreen())
 	if err != nil {
 		return err
 	}
 	if a.onScreen() {
-		_, err := a.runBrowser(repository.Single(l.repo), tui.Options{Blame: model.Place{Path: b.Path, Line: line}})
+		_, err := a.runBrowser(repository.Single(l.repo), tui.Options{Blame: model.Place{Path: b.Path, Line: b.lines.Start}})
 		return err
 	}
-	runs := b.Runs()
-	if line != 0 {
-		runs = []model.LineRange{b.RunAt(line)}
+	within := model.LineRange{Start: 1, Count: len(b.Text)}
+	if b.isRange {
+		within = b.lines
+	}
+	runs := b.Runs(within)
+	if b.lines.Count > 0 && !b.isRange {
+		runs = slices.DeleteFunc(runs, func(run model.LineRange) bool { return run.Start > b.lines.Start || run.Last() < b.lines.Start })
 	} else if b.Absent != "" {
 		output.Warn(b.Absent)
 	}
-	return a.out.Blame(l.snapshot, b, runs)
+	return a.out.Blame(l.snapshot, b.Blame, runs)
 }
 
 // maxTrace is in bytes.
@@ -155,7 +189,7 @@ func (a *app) blameTrace(ctx context.Context) error {
 	}
 	h := l.snapshot
 	dir, _ := l.repo.FromRoot(string(a.dir), ".")
-	trace, err := l.repo.Trace(ctx, h.TipLine(), input, dir)
+	trace, err := l.repo.Trace(ctx, h, model.TraceRequest{Text: input, Dir: dir, AlwaysBlame: a.out.JSON})
 	if err != nil {
 		return err
 	}
@@ -173,5 +207,8 @@ func (a *app) blameTrace(ctx context.Context) error {
 	if len(trace.Frames) == 0 {
 		return errors.New("no frame of the trace was found in " + h.Repo + " at " + h.Range)
 	}
-	return a.out.Frames(h, trace.Frames)
+	if verdict := trace.Verdict(h.Range); verdict != "" {
+		output.Warn(verdict)
+	}
+	return a.out.Frames(h, trace)
 }

@@ -8,6 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"mergelog/model"
+	"mergelog/model/dependency"
 	"mergelog/model/query"
 )
 
@@ -42,19 +43,20 @@ func (a *app) list(cmd *cobra.Command, args []string, opts *listOptions) error {
 	if a.out.JSON && opts.countBy == "" {
 		prints = inFull
 	}
-	items, err := a.matches(cmd.Context(), args, opts.byDate(), prints)
+	q, err := parseQuery(args)
 	if err != nil {
 		return err
 	}
+	results, err := a.search(cmd.Context(), query.Request{Query: q, ByDate: opts.byDate()}, prints)
+	if err != nil {
+		return err
+	}
+	items := results.Items
 	limit := uint(math.MaxInt)
 	if cmd.Flags().Changed("max-count") {
 		limit = opts.limit
 	}
 	if opts.countBy != "" {
-		q, err := parseQuery(args)
-		if err != nil {
-			return err
-		}
 		tallies := countBy(items, opts.countBy, q)
 		tallies = tallies[:min(limit, uint(len(tallies)))]
 		if opts.countBy == "month" {
@@ -67,7 +69,16 @@ func (a *app) list(cmd *cobra.Command, args []string, opts *listOptions) error {
 	if opts.reverse {
 		slices.Reverse(items)
 	}
-	return a.out.Merges(items)
+	if !q.AsksForDependencies() {
+		return a.out.Merges(items)
+	}
+	// A line has room only for the dependencies asked for, and a record has them all, as from show.
+	return a.out.Bumps(items, func(item model.Item) []dependency.Change {
+		if a.out.JSON {
+			return dependenciesOf(cmd.Context(), a.set.Of(item.Snapshot), item)
+		}
+		return results.Findings[item].Dependencies
+	})
 }
 
 func (a *app) batchesCommand() *cobra.Command {

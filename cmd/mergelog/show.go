@@ -12,6 +12,8 @@ import (
 
 	"mergelog/cmd/mergelog/internal/output"
 	"mergelog/model"
+	"mergelog/model/dependency"
+	"mergelog/model/repository"
 )
 
 func (a *app) showCommand() *cobra.Command {
@@ -49,10 +51,20 @@ func (a *app) show(ctx context.Context, name string, withPatch bool) error {
 	if err != nil {
 		return err
 	}
+	change.Dependencies = dependenciesOf(ctx, repo, items[0])
 	if withPatch {
 		return a.out.MergeWithPatch(ctx, repo, items[0], change)
 	}
 	return a.out.Merge(items[0], change)
+}
+
+// dependenciesOf warns of what it cannot read.
+func dependenciesOf(ctx context.Context, repo repository.Files, item model.Item) []dependency.Change {
+	changes := repository.DependenciesOf(ctx, repo, item)
+	for _, problem := range changes.Unread {
+		output.Warn(item.Ref() + ": " + problem)
+	}
+	return changes.List
 }
 
 // findAmong returns the merges that a name means, which are all of one repository. In a workspace it takes REPO#123 and REPO@COMMIT too.

@@ -1,167 +1,147 @@
 package change
 
 import (
-	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"slices"
-
-	"github.com/go-git/go-git/v5/plumbing"
 
 	"mergelog/gitsrc"
 	"mergelog/gitsrc/internal/lines"
-	"mergelog/gitsrc/internal/tree"
 	"mergelog/model"
 )
 
 // Blame finds the merge that last changed each line of a file as it is at the
 // mainline's tip, following renames, as `git blame --first-parent` does. Given
-// line numbers, it stops when it has found theirs.
-func (s Source) Blame(ctx context.Context, mainline *model.Mainline, path string, only ...int) (*model.Blame, error) {
-	return blame(ctx, s.readers(gitsrc.SmallCache), mainline, path, only)
+// some lines, it stops when it has found theirs.
+func (s Source) Blame(ctx context.Context, mainline *model.Mainline, path string, only ...model.LineRange) (*model.Blame, error) {
+	p := s.readers(gitsrc.SmallCache)
+	return blame(ctx, p, mainline, p.ignoredCommits(mainline.Graph), path, only)
 }
 
-// unblamed is a line, by its position in the file asked for and in the version reached.
-type unblamed struct{ final, current int }
+// unblamed is neighbouring lines, by their positions in the version reached and in the file asked for.
+type unblamed struct {
+	lines.Range
+	final   int
+	skipped *model.Skip
+}
+
+// cut returns the first n lines, and the rest.
+func (u unblamed) cut(n int) (head, rest unblamed) {
+	head, rest = u, u
+	head.End = min(u.End, u.Start+n)
+	rest.Start, rest.final = head.End, u.final+head.End-u.Start
+	return head, rest
+}
+
+// movedTo returns the same lines at another position.
+func (u unblamed) movedTo(start int) unblamed {
+	u.Range = lines.Range{Start: start, End: start + u.End - u.Start}
+	return u
+}
 
 // blamer passes a file's lines back from version to version, until a change takes them.
 type blamer struct {
-	fileWalk
+	*textWalk
 	*model.Blame
-	content string
+	ignored ignoreList
 	pending []unblamed
 }
 
-func blame(ctx context.Context, p *readers, mainline *model.Mainline, path string, only []int) (*model.Blame, error) {
-	b := &blamer{fileWalk: fileWalk{readers: p, mainline: mainline, next: mainline.Tip, path: path}, Blame: &model.Blame{Path: path}}
-	if err := b.open(); err != nil {
+func blame(ctx context.Context, p *readers, mainline *model.Mainline, ignored ignoreList, path string, only []model.LineRange) (*model.Blame, error) {
+	w, err := p.openText(mainline, path, lines.ByIndent)
+	if err != nil {
 		return nil, err
 	}
-	// A file's versions are deltas of each other, so a reader must hold a good many.
-	p.grow(min(32*len(b.content), gitsrc.LargeCache/4))
-	all := lines.Split(b.content)
-	b.Lines = make([]model.BlamedLine, len(all))
-	for i, s := range all {
-		b.Lines[i] = model.BlamedLine{Text: s, Row: model.NoRow, Commit: model.NoCommit}
-		if only == nil || slices.Contains(only, i+1) {
-			b.pending = append(b.pending, unblamed{i, i})
+	seen, uncommitted := w.asSeen()
+	b := &blamer{textWalk: w, ignored: ignored, Blame: &model.Blame{Path: path, Text: lines.Split(seen), Notices: ignored.notices}}
+	if only == nil {
+		only = []model.LineRange{{Start: 1, Count: len(b.Text)}}
+	}
+	for _, asked := range only {
+		r := lines.RangeOf(asked)
+		r.End = min(r.End, len(b.Text))
+		if u := (unblamed{Range: r, final: r.Start}); !r.IsEmpty() && !slices.Contains(b.pending, u) {
+			b.pending = append(b.pending, u)
 		}
 	}
-	// Rounds grow, since the answer for a few lines may come early, but only as far as memory allows.
-	var err error
-	for n := 16; err == nil && len(b.pending) > 0 && b.next != model.NoCommit; n = min(2*n, 256) {
-		err = b.round(ctx, min(n, 2+maxDiffedFile/(1+len(b.content))))
+	b.pass(uncommitted, func(u unblamed, _ lines.Edit) {
+		b.settle(u, model.Span{Origin: model.Origin{Row: model.NoRow, Commit: model.NoCommit, Uncommitted: true}})
+	})
+	if len(b.pending) > 0 {
+		b.Absent, err = w.explain(w.run(ctx, b.take))
 	}
-	switch {
-	case errors.Is(err, errShallow):
-		b.Absent = "This shallow clone ends before the oldest lines were written; `git fetch --unshallow` gets the rest."
-	case gitsrc.IsAbsent(err):
-		b.Absent = "This partial clone lacks the file's earlier versions; " + b.fetchAdvice() + "."
-	case err != nil:
+	if err != nil {
 		return nil, err
 	}
-	if len(b.pending) == 0 {
-		b.Absent = ""
-	}
+	slices.SortFunc(b.Spans, func(x, y model.Span) int { return x.Start - y.Start })
 	return b.Blame, nil
 }
 
-func (b *blamer) fetchAdvice() string {
-	return fmt.Sprintf("`git blame --first-parent %s -- FILE` fetches this file's, and %s all", b.mainline.Graph.Commits[b.mainline.Tip].Hash.Short(), gitsrc.Refetch)
+// pass renumbers the pending lines for the version before some edits, and hands written those that an edit wrote.
+func (b *blamer) pass(edits []lines.Edit, written func(unblamed, lines.Edit)) {
+	pending := b.pending
+	b.pending = nil
+	for _, rest := range pending {
+		for !rest.IsEmpty() {
+			// This is the first edit that ends past the line.
+			i, _ := slices.BinarySearchFunc(edits, rest.Start+1, func(e lines.Edit, end int) int { return e.New + e.Added - end })
+			var head unblamed
+			if i < len(edits) && edits[i].New <= rest.Start {
+				head, rest = rest.cut(edits[i].New + edits[i].Added - rest.Start)
+				written(head, edits[i])
+				continue
+			}
+			length, shift := rest.End-rest.Start, 0
+			if i < len(edits) {
+				length = edits[i].New - rest.Start
+			}
+			if i > 0 {
+				shift = edits[i-1].Old + edits[i-1].Deleted - edits[i-1].New - edits[i-1].Added
+			}
+			head, rest = rest.cut(length)
+			b.pending = append(b.pending, head.movedTo(head.Start+shift))
+		}
+	}
 }
 
-// open reads the file at the tip.
-func (b *blamer) open() error {
-	if b.next == model.NoCommit {
-		return errors.New("there are no commits yet, and so no file to blame")
-	}
-	tip := &b.mainline.Graph.Commits[b.next]
-	e, err := b.first().Find(tip.Tree, b.path)
-	var content, omitted string
-	switch {
-	case gitsrc.IsAbsent(err):
-		omitted = notInClone
-	case err != nil:
-		return err
-	case e.Mode == 0:
-		return &model.NoFileError{Path: b.path, Commit: tip.Hash}
-	case e.IsDir():
-		return fmt.Errorf("%s is a directory; name a file, or use path: to list its merges", cmp.Or(b.path, "."))
-	case e.IsSubmodule():
-		return fmt.Errorf("%s is a submodule; path: lists the merges that moved it", b.path)
-	default:
-		content, omitted, err = b.first().text(model.Version(e))
-		if err != nil {
-			return err
-		}
-	}
-	switch omitted {
-	case notInClone:
-		return fmt.Errorf("this partial clone lacks the contents of %s; %s", b.path, b.fetchAdvice())
-	case "":
-		b.version, b.content = model.Version(e), content
-		return nil
-	}
-	return fmt.Errorf("%s is %s; follow: lists the merges that changed it", b.path, omitted)
+func (b *blamer) settle(u unblamed, span model.Span) {
+	span.LineRange, span.Skipped = model.LineRange{Start: u.final + 1, Count: u.End - u.Start}, u.skipped
+	b.Spans = append(b.Spans, span)
 }
 
-// round reads and compares the next versions on all cores, and then takes them in order.
-func (b *blamer) round(ctx context.Context, n int) error {
-	changes, walkErr := b.changes(ctx, n)
-	if added := addition(changes); added != nil {
-		walkErr = b.followRename(ctx, added, false)
-		if walkErr != nil {
-			changes = changes[:len(changes)-1]
+// take gives a change the lines that it wrote.
+func (b *blamer) take(s step) (more bool, err error) {
+	row := b.mainline.RowFor(s.commit, s.path)
+	written := func(u unblamed, e lines.Edit) {
+		span := model.Span{Origin: model.Origin{Row: row, Commit: s.commit, Written: model.Place{Path: s.path, Line: u.Start + 1}}}
+		if s.before.Mode != 0 {
+			span.LastBefore = max(1, e.Old+e.Deleted)
+			span.Before = model.Place{Path: s.oldPath, Line: min(e.Old+u.Start-e.New+1, span.LastBefore)}
 		}
+		b.settle(u, span)
 	}
-	versions, failures := make([]string, len(changes)+1), make([]error, len(changes))
-	versions[0] = b.content
-	if err := b.each(ctx, len(changes), 8, func(r *reader, i int) error {
-		// A file that took the place of a link or a submodule has none of its lines.
-		before, after := tree.Entry(changes[i].before), tree.Entry(changes[i].after)
-		sameKind := before.IsFile() == after.IsFile() && !before.IsSubmodule()
-		if before.Mode != 0 && sameKind {
-			data, err := r.Borrow(before.Hash, plumbing.BlobObject)
-			versions[i+1], failures[i] = string(data), err
-		}
-		return nil
-	}); err != nil {
-		return err
+	if b.isIgnored(s.fileChange, row) {
+		written = b.lookPast(s, row, written)
 	}
-	edits := make([][]lines.Edit, len(changes))
-	if err := b.each(ctx, len(changes), 2, func(_ *reader, i int) error {
-		edits[i] = lines.CompareText(versions[i+1], versions[i])
-		return nil
-	}); err != nil {
-		return err
-	}
-	for i, change := range changes {
-		if len(b.pending) == 0 || failures[i] != nil {
-			return failures[i]
-		}
-		b.content = versions[i+1]
-		b.pass(change, edits[i])
-	}
-	return walkErr
+	b.pass(s.edits, written)
+	return len(b.pending) > 0, nil
 }
 
-// pass gives a change the lines that it wrote, and renumbers the others for the version before it.
-func (b *blamer) pass(c fileChange, edits []lines.Edit) {
-	row, shift, kept := b.mainline.RowFor(c.commit, c.path), 0, b.pending[:0]
-	for _, u := range b.pending {
-		for ; len(edits) > 0 && edits[0].New+edits[0].Added <= u.current; edits = edits[1:] {
-			shift += edits[0].Deleted - edits[0].Added
-		}
-		if len(edits) == 0 || u.current < edits[0].New {
-			kept = append(kept, unblamed{u.final, u.current + shift})
-			continue
-		}
-		e, line := edits[0], &b.Lines[u.final]
-		line.Row, line.Commit, line.Written = row, c.commit, model.Place{Path: c.path, Line: u.current + 1}
-		if c.before.Mode != 0 {
-			line.Before = model.Place{Path: c.oldPath, Line: max(1, e.Old+min(u.current-e.New+1, e.Deleted))}
+// lookPast passes each line of an ignored change on to the line that it came from. One that is like none stays written by it.
+func (b *blamer) lookPast(s step, row model.Row, written func(unblamed, lines.Edit)) func(unblamed, lines.Edit) {
+	resemblance := lines.NewResemblance(lines.Split(s.oldText), lines.Split(s.newText))
+	return func(rest unblamed, e lines.Edit) {
+		for !rest.IsEmpty() {
+			var line unblamed
+			line, rest = rest.cut(1)
+			origin := resemblance.Origin(e, line.Start)
+			if origin < 0 {
+				written(line, e)
+				continue
+			}
+			if line.skipped == nil && row != model.NoRow {
+				line.skipped = &model.Skip{Row: row, Written: model.Place{Path: s.path, Line: line.Start + 1}}
+			}
+			b.pending = append(b.pending, line.movedTo(origin))
 		}
 	}
-	b.pending = kept
 }

@@ -115,7 +115,7 @@ func TestOneFileOfOneCommitCanBeDiffedAlone(t *testing.T) {
 	listed, err := In(repo).Files(t.Context(), h.Index, commit, nil)
 	r.Check(err)
 	expect(t, fmt.Sprint(listed.Files[0].Generated, listed.Files[1].Generated, listed.Files[0].Diff), "false true <nil>")
-	change, err := In(repo).DiffFiles(t.Context(), h.Index, commit, listed.Files[:1])
+	change, err := In(repo).DiffFiles(t.Context(), h.Index, commit, listed.Files[:1], model.DiffOptions{})
 	r.Check(err)
 	hunk := change.Files[0].Diff.Hunks[0]
 	expect(t, hunk.Header(), "@@ -1,5 +1,5 @@ func heat() {")
@@ -128,7 +128,7 @@ func diff(t *testing.T, repo *gitsrc.Repo, x *model.Index, m *model.Merge) (mode
 	if err != nil || listed.Absent != "" {
 		return listed, err
 	}
-	return In(repo).DiffFiles(t.Context(), x, m, listed.Files)
+	return In(repo).DiffFiles(t.Context(), x, m, listed.Files, model.DiffOptions{})
 }
 
 func snapshot(t *testing.T, dir string) *model.Snapshot {

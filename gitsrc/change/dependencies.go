@@ -36,6 +36,46 @@ func (s Source) Dependencies(ctx context.Context, from, to model.Hash) (dependen
 	return changes, err
 }
 
+// Bumps is like Pickaxe for all the dependencies that each commit changed.
+func (s Source) Bumps(ctx context.Context, mainline *model.Mainline, commits []model.CommitID, judged func(model.CommitID, model.Finding)) (caveat string, err error) {
+	paths := mainline.PathsWhere(dependency.IsManifest)
+	var touching []model.CommitID
+	for _, commit := range commits {
+		if mainline.MayTouch(commit, paths) && !mainline.Graph.Commits[commit].IsEdge() {
+			touching = append(touching, commit)
+		} else {
+			judged(commit, model.Finding{})
+		}
+	}
+	// Each span is read by one goroutine in order, so that it reads each version once.
+	const span = 32
+	unread := make([][]string, len(touching))
+	err = s.readers(gitsrc.LargeCache/4).each(ctx, (len(touching)+span-1)/span, 1, func(r *reader, n int) error {
+		m := s.newManifests(r)
+		for i := n * span; i < min((n+1)*span, len(touching)); i++ {
+			pair, _ := build.TreesOf(mainline.Index, mainline.Graph.AsMerge(touching[i]))
+			changes, err := m.compare(ctx, pair)
+			if errors.Is(err, tree.ErrLimit) {
+				changes.Unread, err = []string{err.Error()}, nil
+			}
+			if err != nil {
+				return err
+			}
+			unread[i] = changes.Unread
+			judged(touching[i], model.Finding{Dependencies: changes.List})
+		}
+		return nil
+	})
+	if gitsrc.IsAbsent(err) {
+		return "", errors.New("cannot compare dependencies" + lacksContents)
+	}
+	if i := slices.IndexFunc(unread, func(problems []string) bool { return problems != nil }); i >= 0 {
+		caveat = fmt.Sprintf("left out %s to dependencies, such as in %s, where %s",
+			text.Count(len(slices.Concat(unread...)), "possible change"), mainline.Graph.Commits[touching[i]].Hash.Short(), unread[i][0])
+	}
+	return caveat, err
+}
+
 // manifests compares dependencies for one goroutine.
 type manifests struct {
 	*reader
@@ -61,13 +101,13 @@ func (m *manifests) compare(ctx context.Context, pair build.Trees) (changes depe
 	if err != nil {
 		return changes, err
 	}
-	files = slices.DeleteFunc(files, func(f model.File) bool { return !dependency.IsManifest(f.Path) })
-	// A manifest that moves takes its dependencies along.
+	files = slices.DeleteFunc(files, func(f model.File) bool { return !dependency.IsManifest(path.Base(f.Path)) })
+	// A manifest that moves takes its dependencies along, even into a folder of fixtures or out of one.
 	files, _, err = m.source.readers(gitsrc.SmallCache).findRenames(ctx, files, func(int) {})
 	if err != nil {
 		return changes, err
 	}
-	for _, f := range files {
+	for _, f := range slices.DeleteFunc(files, func(f model.File) bool { return !dependency.IsManifest(f.Path) }) {
 		after, errAfter := m.versions(pair.After, f.Path, f.After)
 		before, errBefore := m.versions(pair.Before, f.OldPath(), f.Before)
 		err := errors.Join(errAfter, errBefore, ctx.Err())

@@ -32,15 +32,19 @@ type fileWalk struct {
 	next    model.CommitID
 	path    string
 	version model.Version
+	// oldest is the last commit to look at.
+	oldest model.CommitID
+	// isDir is true for a walk that follows a directory.
+	isDir bool
 }
 
-// version returns the file at a path. A directory is no file.
-func (r *reader) version(g *model.Graph, commit model.CommitID, path string) (model.Version, error) {
+// versionIn returns the file in a commit. A directory is no file, nor a file a directory.
+func (w *fileWalk) versionIn(r *reader, commit model.CommitID) (model.Version, error) {
 	if commit == model.NoCommit {
 		return model.Version{}, nil
 	}
-	e, err := r.Find(g.Commits[commit].Tree, path)
-	if e.IsDir() {
+	e, err := r.Find(w.mainline.Graph.Commits[commit].Tree, w.path)
+	if e.IsDir() != w.isDir {
 		return model.Version{}, err
 	}
 	return model.Version(e), err
@@ -55,7 +59,7 @@ func (w *fileWalk) changes(ctx context.Context, n int) (changes []fileChange, er
 		err    error
 	}
 	var lookups []lookup
-	for commit := range w.mainline.Touching(w.next, w.path) {
+	for commit := range w.mainline.Touching(w.next, w.oldest, w.within(w.mainline.Index, w.path)) {
 		lookups = append(lookups, lookup{commit: commit})
 		if len(lookups) == n {
 			break
@@ -64,7 +68,7 @@ func (w *fileWalk) changes(ctx context.Context, n int) (changes []fileChange, er
 	g := w.mainline.Graph
 	if err := w.each(ctx, len(lookups), 8, func(r *reader, i int) error {
 		l := &lookups[i]
-		l.before, l.err = r.version(g, g.Commits[l.commit].FirstParent(), w.path)
+		l.before, l.err = w.versionIn(r, g.Commits[l.commit].FirstParent())
 		return nil
 	}); err != nil {
 		return nil, err

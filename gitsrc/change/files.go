@@ -10,6 +10,7 @@ import (
 	"github.com/go-git/go-git/v5/plumbing"
 
 	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/attributes"
 	"mergelog/gitsrc/internal/generated"
 	"mergelog/gitsrc/internal/pack"
 	"mergelog/gitsrc/internal/rename"
@@ -79,15 +80,9 @@ func (r *reader) changed(pair build.Trees) (files []model.File, err error) {
 
 // markGenerated goes by names alone where attributes cannot be read.
 func (r *reader) markGenerated(root model.Hash, files []model.File) {
-	classifier := generated.Classifier{Read: func(dir string) []byte {
-		if e, _ := r.Find(root, dir+".gitattributes"); e.IsFile() {
-			data, _ := r.Blob(e.Hash)
-			return data[:min(len(data), gitsrc.MaxSettingsFile)]
-		}
-		return nil
-	}}
+	lookup := attributes.Lookup{Read: func(dir string) []byte { return r.settingsFile(root, dir+".gitattributes") }}
 	for i := range files {
-		files[i].Generated = classifier.Is(files[i].Path)
+		files[i].Generated = generated.Is(files[i].Path, lookup.Of(files[i].Path))
 	}
 }
 
@@ -139,9 +134,13 @@ func absent(what string, x *model.Index, m *model.Merge) string {
 }
 
 // DiffFiles returns some of a merge's files, as Files gave them, with their diffs.
-func (s Source) DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File) (model.Change, error) {
+func (s Source) DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File, options model.DiffOptions) (model.Change, error) {
 	change := model.Change{Files: slices.Clone(files)}
-	err := s.readers(gitsrc.SmallCache).each(ctx, len(files), 4, func(r *reader, i int) error { return r.diffFile(&change.Files[i]) })
+	p, treatments := s.readers(gitsrc.SmallCache), make([]treatment, len(files))
+	for i := range files {
+		treatments[i] = p.treatmentOf(files[i].Path)
+	}
+	err := p.each(ctx, len(files), 4, func(r *reader, i int) error { return r.diffFile(&change.Files[i], treatments[i], options) })
 	if slices.ContainsFunc(change.Files, func(f model.File) bool { return f.Omitted == notInClone }) {
 		change.Absent = absent("the files' contents", x, m)
 	}

@@ -55,7 +55,8 @@ func TestHuntingAgreesWithGit(t *testing.T) {
 		b, err := In(repo).Blame(t.Context(), h.TipLine(), file)
 		r.Check(err)
 		var got []string
-		for i, line := range b.Lines {
+		for i := range b.Text {
+			line := b.Origin(i + 1)
 			got = append(got, fmt.Sprintf("%s %d %d", h.Merges[line.Row].Hash, line.Written.Line, i+1))
 		}
 		want := regexp.MustCompile(`(?m)^[0-9a-f]{40} \d+ \d+`).FindAllString(r.Git("blame", "--first-parent", "--porcelain", file), -1)
@@ -77,13 +78,13 @@ func TestHuntingAgreesWithGit(t *testing.T) {
 	}
 
 	// From just before the merge that moved a line, blame finds who wrote it.
-	b, err := In(repo).Blame(t.Context(), h.TipLine(), "pkg/kiln.go", 29)
+	b, err := In(repo).Blame(t.Context(), h.TipLine(), "pkg/kiln.go", model.LineRange{Start: 29, Count: 1})
 	r.Check(err)
-	moved := b.Lines[28]
-	expect(t, fmt.Sprint(moved.Text, h.Merges[moved.Row].Number, moved.Before), "Needle\n3 kiln.go:28")
+	moved := b.Origin(29)
+	expect(t, fmt.Sprint(b.Text[28], h.Merges[moved.Row].Number, moved.Before), "Needle\n3 kiln.go:28")
 	b, err = In(repo).Blame(t.Context(), h.Mainline(h.Graph.Commits[moved.Commit].FirstParent()), moved.Before.Path)
 	r.Check(err)
-	expect(t, fmt.Sprint(h.Merges[b.Lines[8].Row].Number, b.Lines[8].Written), "1 oven.go:11")
+	expect(t, fmt.Sprint(h.Merges[b.Origin(9).Row].Number, b.Origin(9).Written), "1 oven.go:11")
 
 	cancelled, cancel := context.WithCancel(t.Context())
 	cancel()
@@ -109,7 +110,7 @@ func TestHuntingSaysWhatACloneLacks(t *testing.T) {
 		said := []string{fmt.Sprint(err)}
 		if err == nil {
 			said[0] = b.Absent
-			expect(t, fmt.Sprint(b.Lines[1].Row), fmt.Sprint(model.NoRow))
+			expect(t, fmt.Sprint(b.Origin(2).Row), fmt.Sprint(model.NoRow))
 		}
 		for _, input := range []string{"code:Needle", "follow:pkg/kiln.go"} {
 			_, hints, err := searchFiles(t.Context(), r, h, input)

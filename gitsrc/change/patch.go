@@ -22,6 +22,7 @@ import (
 const (
 	maxDiffedFile = 8 << 20
 	tooLarge      = "over 8 MB, too large to show"
+	tooLong       = "a diff of over a million lines, too long to show"
 	notInClone    = "not in this clone"
 )
 
@@ -37,11 +38,11 @@ func (r *reader) file(v model.Version) ([]byte, error) {
 }
 
 // text returns a version's content, or else why it is not shown.
-func (r *reader) text(v model.Version) (content, omitted string, err error) {
+func (r *reader) text(v model.Version, as treatment) (content, omitted string, err error) {
 	switch data, err := r.file(v); {
 	case gitsrc.IsAbsent(err):
 		return "", notInClone, nil
-	case rename.IsBinary(data):
+	case as == asBinary && tree.Entry(v).IsFile(), as != asText && rename.IsBinary(data):
 		return "", model.Binary, nil
 	case errors.Is(err, pack.ErrTooLarge) || len(data) > maxDiffedFile:
 		return "", tooLarge, nil
@@ -51,23 +52,33 @@ func (r *reader) text(v model.Version) (content, omitted string, err error) {
 }
 
 // diffFile sets a file's diff, or the reason that it has none.
-func (r *reader) diffFile(f *model.File) (err error) {
+func (r *reader) diffFile(f *model.File, as treatment, options model.DiffOptions) (err error) {
 	f.Diff = new(model.Diff)
 	var before, after string
 	if f.Before.Hash != f.After.Hash || f.ChangesType() {
-		before, f.Omitted, err = r.text(f.Before)
+		before, f.Omitted, err = r.text(f.Before, as)
 		if err == nil && f.Omitted == "" {
-			after, f.Omitted, err = r.text(f.After)
+			after, f.Omitted, err = r.text(f.After, as)
 		}
 	}
-	switch {
-	case err != nil || f.Omitted != "":
-	case f.ChangesType():
-		f.SetDiff(append(lines.Hunks(before, ""), lines.Hunks("", after)...))
-	default:
-		f.SetDiff(lines.Hunks(before, after))
+	if err != nil || f.Omitted != "" {
+		return err
 	}
-	return err
+	sides := [][2]string{{before, after}}
+	if f.ChangesType() {
+		sides = [][2]string{{before, ""}, {"", after}}
+	}
+	var all []model.Hunk
+	for _, side := range sides {
+		hunks, made := lines.Hunks(side[0], side[1], options)
+		if !made {
+			f.Omitted = tooLong
+			return nil
+		}
+		all = append(all, hunks...)
+	}
+	f.SetDiff(all)
+	return nil
 }
 
 // Content returns a version of a file.
@@ -93,7 +104,8 @@ func (s Source) BinaryPatch(f model.File) (string, error) {
 		}
 		if tree.Entry(part.Before).IsSubmodule() || tree.Entry(part.After).IsSubmodule() {
 			before, _ := from.file(part.Before)
-			part.SetDiff(lines.Hunks(string(before), string(content)))
+			hunks, _ := lines.Hunks(string(before), string(content), model.DiffOptions{})
+			part.SetDiff(hunks)
 			out.WriteString(part.Patch())
 			continue
 		}

@@ -38,7 +38,7 @@ type occurrences struct {
 // Pickaxe tells judged, for each commit, the files in which it changed how often
 // the text occurs, as `git log -M -S` finds them. The commits are newest first.
 // The caveat says what could not be searched.
-func (s Source) Pickaxe(ctx context.Context, mainline *model.Mainline, commits []model.CommitID, needle string, judged func(model.CommitID, []string)) (caveat string, err error) {
+func (s Source) Pickaxe(ctx context.Context, mainline *model.Mainline, commits []model.CommitID, needle string, judged func(model.CommitID, model.Finding)) (caveat string, err error) {
 	p := &pickaxe{readers: s.readers(gitsrc.LargeCache), needle: []byte(needle), counts: map[model.Hash]*occurrences{{}: {}}}
 	// Small rounds give the first answers soon, and large ones read the least.
 	for done, n := 0, 32; done < len(commits); n = min(3*n, 1024) {
@@ -61,7 +61,7 @@ func (s Source) Pickaxe(ctx context.Context, mainline *model.Mainline, commits [
 	return caveat, nil
 }
 
-func (p *pickaxe) round(ctx context.Context, mainline *model.Mainline, commits []model.CommitID, judged func(model.CommitID, []string)) error {
+func (p *pickaxe) round(ctx context.Context, mainline *model.Mainline, commits []model.CommitID, judged func(model.CommitID, model.Finding)) error {
 	changes, failures := make([][]model.File, len(commits)), make([]error, len(commits))
 	err := p.each(ctx, len(commits), max(16, len(commits)/8), func(r *reader, i int) error {
 		if pair, known := build.TreesOf(mainline.Index, mainline.Graph.AsMerge(commits[i])); known {
@@ -73,7 +73,7 @@ func (p *pickaxe) round(ctx context.Context, mainline *model.Mainline, commits [
 		err = p.count(ctx, changes)
 	}
 	for i := 0; i < len(commits) && err == nil; i++ {
-		var found []string
+		var found []model.Place
 		err = failures[i]
 		if err == nil {
 			found, err = p.judge(ctx, changes[i])
@@ -84,7 +84,7 @@ func (p *pickaxe) round(ctx context.Context, mainline *model.Mainline, commits [
 		case errors.Is(err, tree.ErrLimit):
 			p.skipped, err = true, nil
 		case err == nil:
-			judged(commits[i], found)
+			judged(commits[i], model.Finding{Places: found})
 		}
 	}
 	return err
@@ -117,7 +117,7 @@ func (p *pickaxe) count(ctx context.Context, changes [][]model.File) error {
 	})
 }
 
-func (p *pickaxe) judge(ctx context.Context, files []model.File) ([]string, error) {
+func (p *pickaxe) judge(ctx context.Context, files []model.File) ([]model.Place, error) {
 	found, mayHaveMoved, err := p.differing(files)
 	// Renames are dear to find, and matter only where the text came or went with a whole file.
 	if err == nil && mayHaveMoved {
@@ -130,7 +130,7 @@ func (p *pickaxe) judge(ctx context.Context, files []model.File) ([]string, erro
 }
 
 // differing returns the files whose counts differ, and whether any of them was added or deleted.
-func (p *pickaxe) differing(files []model.File) (found []string, addedOrDeleted bool, err error) {
+func (p *pickaxe) differing(files []model.File) (found []model.Place, addedOrDeleted bool, err error) {
 	for _, f := range files {
 		before, after := p.counts[f.Before.Hash], p.counts[f.After.Hash]
 		err := cmp.Or(before.err, after.err)
@@ -141,7 +141,7 @@ func (p *pickaxe) differing(files []model.File) (found []string, addedOrDeleted 
 		case err != nil:
 			return nil, false, err
 		case before.count != after.count:
-			found, addedOrDeleted = append(found, f.Path), addedOrDeleted || f.Status != model.Modified
+			found, addedOrDeleted = append(found, model.Place{Path: f.Path}), addedOrDeleted || f.Status != model.Modified
 		}
 	}
 	return found, addedOrDeleted, nil

@@ -10,7 +10,9 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/attributes"
 	"mergelog/gitsrc/internal/tree"
+	"mergelog/model"
 )
 
 // Source reads one repository's files. Its methods may be called concurrently.
@@ -31,6 +33,11 @@ type readers struct {
 	repo      *gitsrc.Repo
 	cacheSize int
 	made      []*reader
+	// alone is true within work that is spread over the cores already.
+	alone bool
+	// paths and lookup are kept for use between rounds.
+	paths  map[string]model.PathSet
+	lookup *attributes.Lookup
 }
 
 func (s Source) readers(cacheSize int) *readers { return &readers{repo: s.repo, cacheSize: cacheSize} }
@@ -41,6 +48,22 @@ func (p *readers) reader(i int) *reader {
 		p.made = append(p.made, &reader{o, o.NewDiffer()})
 	}
 	return p.made[i]
+}
+
+// only returns readers for a piece of work that each has given to one reader.
+func (p *readers) only(r *reader) *readers {
+	return &readers{repo: p.repo, cacheSize: p.cacheSize, made: []*reader{r}, alone: true}
+}
+
+// within returns the index's paths that are a file, or lie under a folder.
+func (p *readers) within(x *model.Index, path string) model.PathSet {
+	if p.paths == nil {
+		p.paths = map[string]model.PathSet{}
+	}
+	if p.paths[path] == nil {
+		p.paths[path] = x.PathsWhere(func(file string) bool { return model.IsWithin(file, path) })
+	}
+	return p.paths[path]
 }
 
 // grow makes sure of caches of that size, between rounds.
@@ -58,7 +81,11 @@ func (p *readers) first() *reader { return p.reader(0) }
 func (p *readers) each(ctx context.Context, n, span int, work func(r *reader, i int) error) error {
 	var next atomic.Int64
 	group, ctx := errgroup.WithContext(ctx)
-	for worker := range min(runtime.GOMAXPROCS(0), (n+span-1)/span) {
+	workers := runtime.GOMAXPROCS(0)
+	if p.alone {
+		workers = 1
+	}
+	for worker := range min(workers, (n+span-1)/span) {
 		r := p.reader(worker)
 		group.Go(func() (err error) {
 			for from := 0; from < n && err == nil; {

@@ -199,5 +199,5 @@ func diff(t *testing.T, repo *gitsrc.Repo, x *model.Index, m *model.Merge) (mode
 	if err != nil || listed.Absent != "" {
 		return listed, err
 	}
-	return change.In(repo).DiffFiles(t.Context(), x, m, listed.Files)
+	return change.In(repo).DiffFiles(t.Context(), x, m, listed.Files, model.DiffOptions{})
 }

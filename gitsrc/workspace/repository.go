@@ -51,8 +51,8 @@ func (c *Checkout) Change(ctx context.Context, x *model.Index, m *model.Merge, p
 }
 
 // DiffFiles implements repository.Files.
-func (c *Checkout) DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File) (model.Change, error) {
-	return change.In(c.repo).DiffFiles(ctx, x, m, files)
+func (c *Checkout) DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File, options model.DiffOptions) (model.Change, error) {
+	return change.In(c.repo).DiffFiles(ctx, x, m, files, options)
 }
 
 // Dependencies implements repository.Files.
@@ -71,13 +71,18 @@ func (c *Checkout) BinaryPatch(f model.File) (string, error) {
 }
 
 // Blame implements repository.Files.
-func (c *Checkout) Blame(ctx context.Context, mainline *model.Mainline, path string, only ...int) (*model.Blame, error) {
+func (c *Checkout) Blame(ctx context.Context, mainline *model.Mainline, path string, only ...model.LineRange) (*model.Blame, error) {
 	return change.In(c.repo).Blame(ctx, mainline, path, only...)
 }
 
+// PassageAt implements repository.Files.
+func (c *Checkout) PassageAt(ctx context.Context, now, then *model.Mainline, place model.Place) (model.Passage, error) {
+	return change.In(c.repo).PassageAt(ctx, now, then, place)
+}
+
 // Trace implements repository.Files.
-func (c *Checkout) Trace(ctx context.Context, mainline *model.Mainline, input, dir string) (*model.Trace, error) {
-	return change.In(c.repo).Trace(ctx, mainline, input, dir)
+func (c *Checkout) Trace(ctx context.Context, h *model.Snapshot, request model.TraceRequest) (*model.Trace, error) {
+	return change.In(c.repo).Trace(ctx, h, request)
 }
 
 // FromRoot implements repository.Files.
@@ -93,6 +98,11 @@ func (c *Checkout) WorkTree() string {
 // Directory implements repository.Programs.
 func (c *Checkout) Directory() string {
 	return cmp.Or(c.repo.WorkTree(), c.repo.GitDir())
+}
+
+// Editor implements repository.Programs.
+func (c *Checkout) Editor() string {
+	return c.repo.Editor()
 }
 
 // Pager implements repository.Programs.

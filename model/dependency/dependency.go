@@ -48,6 +48,19 @@ func (c Change) Step() string {
 	return c.From + " → " + c.To
 }
 
+// Describe puts each different change in words, once however many files make it.
+func Describe(changes []Change) (described []string) {
+	seen := map[Change]bool{}
+	for _, c := range changes {
+		c.File = ""
+		if !seen[c] {
+			seen[c] = true
+			described = append(described, c.Name+" "+c.Step())
+		}
+	}
+	return described
+}
+
 // Changes are the differences between two trees' dependencies.
 type Changes struct {
 	// List is in the order of files, and then of names.

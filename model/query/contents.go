@@ -3,46 +3,53 @@ package query
 import (
 	"context"
 	"errors"
-	"path"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"mergelog/model"
-	"mergelog/model/text"
 )
 
-// Contents answers the terms that need the files themselves. Each method tells
-// judged, from any goroutine, which of each commit's files match, if any. The
-// commits are newest first. A caveat says what could not be looked at.
+// Judged takes what a commit changed that matches, if anything. It may be called from any goroutine.
+type Judged = func(model.CommitID, model.Finding)
+
+// Contents answers the terms that need the files themselves. Each method judges the commits
+// that it is given, which are newest first. A caveat says what could not be looked at.
 type Contents interface {
-	Pickaxe(ctx context.Context, line *model.Mainline, commits []model.CommitID, text string, judged func(model.CommitID, []string)) (caveat string, err error)
-	Follow(ctx context.Context, line *model.Mainline, commits []model.CommitID, path string, judged func(model.CommitID, []string)) (caveat string, err error)
+	Pickaxe(ctx context.Context, line *model.Mainline, commits []model.CommitID, text string, judged Judged) (caveat string, err error)
+	Follow(ctx context.Context, line *model.Mainline, commits []model.CommitID, path string, judged Judged) (caveat string, err error)
+	Lines(ctx context.Context, line *model.Mainline, commits []model.CommitID, passage model.Passage, judged Judged) (caveat string, err error)
+	Bumps(ctx context.Context, line *model.Mainline, commits []model.CommitID, judged Judged) (caveat string, err error)
 }
 
 // The keys of the terms that Contents answers.
 const (
 	codeKey   = "code"
 	followKey = "follow"
+	linesKey  = "lines"
+	depKey    = "dep"
 )
 
 // Code returns the texts that the query looks for in files.
 func (q Query) Code() []string { return q.Values(codeKey) }
 
-// question is what one term asks of one history.
+// question is what one term asks of one history. Every dep: asks the same, and picks its own from the answers.
 type question struct {
-	key, value string
+	key string
+	// text is that of code:. passage is that of lines:, and has the path of follow:.
+	text       string
+	passage    model.Passage
 	graph      *model.Graph
 	tip        model.Hash
+	checkedOut bool
 }
 
 // answers holds what is known of a question. It outlasts a search, so that
 // editing the rest of the query reads nothing twice.
 type answers struct {
-	mu     sync.Mutex
-	files  map[model.CommitID][]string
-	caveat string
+	mu       sync.Mutex
+	findings map[model.CommitID]model.Finding
+	caveat   string
 }
 
 // probe is a term that reads files.
@@ -50,34 +57,36 @@ type probe struct {
 	question
 	*answers
 	negated bool
+	// names are those of dep:.
+	names dependencyNames
 }
 
 func (s *search) newProbe(t term) *probe {
-	p := &probe{question: question{t.key, t.values[0], s.Graph, s.Tip}, negated: t.negated}
-	if t.key == followKey {
-		p.value = s.fileNamed(p.value)
+	p := &probe{question: question{key: t.key, graph: s.Graph, tip: s.Tip, checkedOut: s.CheckedOut}, negated: t.negated}
+	switch value := t.values[0]; t.key {
+	case codeKey:
+		p.text = value
+	case followKey:
+		p.passage.Path = s.pathNamed(followKey, value)
+	case linesKey:
+		p.passage = s.passageNamed(unquote(value))
+	case depKey:
+		p.names = newDependencyNames(unquote(value))
+		s.afterwards = append(s.afterwards, func([]model.Row) { s.suggestDependency(p) })
 	}
 	return p
 }
 
-// fileNamed forgives a wrong letter case, as path: does.
-func (s *search) fileNamed(typed string) string {
-	name := strings.Trim(path.Clean(typed), "/")
-	if len(s.Paths) == 0 || slices.Contains(s.Paths, name) {
-		return name
+func (q question) ask(ctx context.Context, contents Contents, line *model.Mainline, commits []model.CommitID, judged Judged) (caveat string, err error) {
+	switch q.key {
+	case followKey:
+		return contents.Follow(ctx, line, commits, q.passage.Path, judged)
+	case linesKey:
+		return contents.Lines(ctx, line, commits, q.passage, judged)
+	case depKey:
+		return contents.Bumps(ctx, line, commits, judged)
 	}
-	folded, known := text.Fold(name), s.corpus.paths()
-	if i := slices.Index(known, folded); i >= 0 {
-		return s.Paths[i]
-	}
-	if slices.Contains(s.corpus.pathsMatching(folded), true) {
-		s.hints = append(s.hints, "follow: takes one file; did you mean path:"+quote(typed)+"?")
-	} else if i := slices.IndexFunc(known, func(file string) bool { return strings.HasSuffix(file, "/"+folded) }); i >= 0 {
-		s.hints = append(s.hints, "follow: takes a path from the root; did you mean follow:"+quote(s.Paths[i])+"?")
-	} else {
-		s.suggestPath(followKey, folded)
-	}
-	return name
+	return contents.Pickaxe(ctx, line, commits, q.text, judged)
 }
 
 // recall gives the probes what earlier searches learnt, and forgets all else.
@@ -89,7 +98,7 @@ func (e *Engine) recall(sides []*side) {
 		for _, p := range side.probes {
 			p.answers = e.learnt[p.question]
 			if p.answers == nil {
-				p.answers = &answers{files: map[model.CommitID][]string{}}
+				p.answers = &answers{findings: map[model.CommitID]model.Finding{}}
 			}
 			kept[p.question] = p.answers
 		}
@@ -97,18 +106,49 @@ func (e *Engine) recall(sides []*side) {
 	e.learnt = kept
 }
 
-// holds is false until the answer is known.
-func (p *probe) holds(line *model.Mainline, row model.Row) bool {
+// finding returns what a row changed that matches, newest first, and whether all its commits have been looked at.
+func (p *probe) finding(line *model.Mainline, row model.Row) (all model.Finding, known bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	known := true
+	known = true
 	for _, commit := range line.CommitsOf(row) {
-		files, judged := p.files[commit]
-		if known = known && judged; line.Answers(row, files) {
-			return !p.negated
+		found, judged := p.findings[commit]
+		known = known && judged
+		if p.key == depKey {
+			found = p.names.pick(found)
+		}
+		if line.Answers(row, found.Places...) {
+			all.Add(found)
 		}
 	}
-	return known && p.negated
+	return all, known
+}
+
+// holds is false until the answer is known.
+func (p *probe) holds(line *model.Mainline, row model.Row) bool {
+	found, known := p.finding(line, row)
+	if p.negated {
+		return known && found.Places == nil
+	}
+	return found.Places != nil
+}
+
+// findings returns what the probes have found in each of the matches.
+func (s *search) findings(rows []model.Row) (all map[model.Item]model.Finding) {
+	for _, side := range s.sides {
+		for _, p := range side.probes {
+			for i := 0; i < len(rows) && !p.negated; i++ {
+				if all == nil {
+					all = map[model.Item]model.Finding{}
+				}
+				found, _ := p.finding(s.line, rows[i])
+				sum := all[s.Item(rows[i])]
+				sum.Add(found)
+				all[s.Item(rows[i])] = sum
+			}
+		}
+	}
+	return all
 }
 
 // unjudged returns the rows' commits that are still to be looked at, newest first.
@@ -117,7 +157,7 @@ func (p *probe) unjudged(line *model.Mainline, rows []model.Row) (commits []mode
 	defer p.mu.Unlock()
 	for _, row := range rows {
 		for _, commit := range line.CommitsOf(row) {
-			if _, judged := p.files[commit]; !judged {
+			if _, judged := p.findings[commit]; !judged {
 				commits = append(commits, commit)
 			}
 		}
@@ -138,15 +178,12 @@ func (p *probe) run(ctx context.Context, contents Contents, line *model.Mainline
 	} else if contents == nil {
 		return errors.New(p.key + ": needs the repository's files, which this search does not have")
 	}
-	ask, done, finished := contents.Pickaxe, 0, make(chan error)
-	if p.key == followKey {
-		ask = contents.Follow
-	}
+	done, finished := 0, make(chan error)
 	go func() {
-		caveat, err := ask(ctx, line, commits, p.value, func(commit model.CommitID, files []string) {
+		caveat, err := p.ask(ctx, contents, line, commits, func(commit model.CommitID, found model.Finding) {
 			p.mu.Lock()
 			defer p.mu.Unlock()
-			p.files[commit], done = files, done+1
+			p.findings[commit], done = found, done+1
 		})
 		if caveat != "" {
 			p.mu.Lock()

@@ -13,28 +13,29 @@ import (
 
 // inMessages stands in for files: a commit changed a text if its message has it.
 type inMessages struct {
+	Contents
 	asked int
 	// pause, if set, is called after each commit.
 	pause func()
 }
 
-func (c *inMessages) Pickaxe(ctx context.Context, line *model.Mainline, commits []model.CommitID, text string, judged func(model.CommitID, []string)) (string, error) {
+func (c *inMessages) Pickaxe(ctx context.Context, line *model.Mainline, commits []model.CommitID, text string, judged Judged) (string, error) {
 	for _, id := range commits {
 		if ctx.Err() != nil {
 			return "", ctx.Err()
 		}
-		var files []string
+		var found model.Finding
 		if c.asked++; strings.Contains(line.Graph.Commits[id].Message, text) {
-			files = []string{"a file"}
+			found.Places = []model.Place{{Path: "a file"}}
 		}
-		if judged(id, files); c.pause != nil {
+		if judged(id, found); c.pause != nil {
 			c.pause()
 		}
 	}
 	return "", nil
 }
 
-func (c *inMessages) Follow(ctx context.Context, line *model.Mainline, commits []model.CommitID, path string, judged func(model.CommitID, []string)) (string, error) {
+func (c *inMessages) Follow(ctx context.Context, line *model.Mainline, commits []model.CommitID, path string, judged Judged) (string, error) {
 	return c.Pickaxe(ctx, line, commits, path, judged)
 }
 

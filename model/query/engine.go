@@ -60,6 +60,8 @@ type Summary struct {
 	OnlyCommits bool
 	// Hints say why there may be fewer rows than were meant.
 	Hints []string
+	// Findings hold what the terms that read files found in each match.
+	Findings map[model.Item]model.Finding
 	// Searched and ToSearch count commits. They are set only while files are being read.
 	Searched, ToSearch int
 }
@@ -289,6 +291,7 @@ func (s *search) collect(ranked bool) Result {
 	for i, hit := range hits {
 		result.Rows[i] = model.Row(int32(hit))
 	}
+	result.Findings = s.findings(result.Rows)
 	return result
 }
 
@@ -331,7 +334,7 @@ func (s *search) bind(q Query) *side {
 		}
 		side.tests = append(side.tests, func(row model.Row) bool { return test(row) != t.negated })
 	}
-	// follow: is quick, and leaves code: few commits to read.
+	// lines:, follow: and dep: are quick, and leave code: few commits to read.
 	slices.SortStableFunc(side.probes, func(a, b *probe) int { return strings.Compare(b.key, a.key) })
 	return side
 }

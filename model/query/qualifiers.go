@@ -82,7 +82,15 @@ var qualifiers = []qualifier{
 	},
 	{
 		key: followKey, needs: NeedsPaths | NeedsFiles, values: nextPathParts,
-		examples: []Example{{"follow:pkg/api/types.go", "changed that file, under any of its names"}},
+		examples: []Example{{"follow:pkg/api/types.go", "changed that file or folder, by any name"}},
+	},
+	{
+		key: linesKey, needs: NeedsPaths | NeedsFiles, values: nextPathParts,
+		examples: []Example{{"lines:pkg/api/types.go:Pod", "changed that function, or lines such as 10-40"}},
+	},
+	{
+		key: depKey, needs: NeedsPaths | NeedsFiles,
+		examples: []Example{{"dep:k8s.io/*", "added, removed or bumped that dependency"}},
 	},
 	{
 		key: "since", accepts: dateForms, parse: sinceFilter,

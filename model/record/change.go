@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/dependency"
 )
 
 // File is a file that a merge changed.
@@ -40,9 +41,40 @@ func NewLines(path string, lines model.LineRange, by model.Item) Lines {
 	return r
 }
 
+// Frame is a line that a stack trace names. It has Suspects, even if none, only under a range.
+type Frame struct {
+	Lines
+	Function   string    `json:"function,omitempty"`
+	Dependency string    `json:"dependency,omitempty"`
+	Suspects   []Suspect `json:"suspects,omitzero"`
+}
+
+// Suspect is a merge of the range, and what it changed of a frame.
+type Suspect struct {
+	Merge   Merge  `json:"merge"`
+	Changed string `json:"changed"`
+}
+
+// NewFrame returns the record of one of a trace's frames.
+func NewFrame(h *model.Snapshot, trace *model.Trace, f model.Frame) Frame {
+	r := Frame{Lines: NewLines(f.Path, model.LineRange{Start: f.Line, Count: 1}, h.Item(f.Row)), Function: f.Function, Dependency: f.Dependency}
+	if trace.InRange {
+		r.Suspects = []Suspect{}
+	}
+	for _, s := range f.Suspects {
+		suspect := Suspect{NewMerge(h.Item(s.Row)), s.Changed.String()}
+		if s.Changed == model.ChangedDependency {
+			suspect.Merge.Dependencies = []dependency.Change{s.Bump}
+		}
+		r.Suspects = append(r.Suspects, suspect)
+	}
+	return r
+}
+
 // NewDetail returns the record of an item with its files and commits. Patches, if set, go with the files.
 func NewDetail(item model.Item, change model.Change, patches []string) Merge {
 	r := NewMerge(item)
+	r.Dependencies = change.Dependencies
 	for i, file := range change.Files {
 		entry := File{Path: file.Path, Status: file.Status, RenamedFrom: file.RenamedFrom}
 		if patches != nil {

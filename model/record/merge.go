@@ -6,45 +6,47 @@ import (
 	"time"
 
 	"mergelog/model"
+	"mergelog/model/dependency"
 	"mergelog/model/release"
 )
 
 // Merge is one merge. Files and Commits are set only where one merge is shown in full.
 type Merge struct {
-	ID               string    `json:"id"`
-	Hash             string    `json:"hash"`
-	Number           int       `json:"number,omitempty"`
-	Title            string    `json:"title"`
-	Author           string    `json:"author"`
-	MergedAt         string    `json:"merged_at"`
-	URL              string    `json:"url,omitempty"`
-	Body             string    `json:"body,omitempty"`
-	Batch            *BatchRef `json:"batch,omitempty"`
-	Labels           []Label   `json:"labels,omitempty"`
-	ReleaseNote      string    `json:"release_note,omitempty"`
-	ActionRequired   bool      `json:"action_required,omitempty"`
-	Fixes            []string  `json:"fixes,omitempty"`
-	FirstRelease     string    `json:"first_release,omitempty"`
-	Releases         []string  `json:"releases,omitempty"`
-	Packages         []Package `json:"packages,omitempty"`
-	CherryPickOf     []Link    `json:"cherry_pick_of,omitempty"`
-	CherryPicks      []Link    `json:"cherry_picks,omitempty"`
-	Reverts          []Link    `json:"reverts,omitempty"`
-	RevertedBy       []Link    `json:"reverted_by,omitempty"`
-	RelandedBy       []Link    `json:"relanded_by,omitempty"`
-	PartlyReverts    []Link    `json:"partly_reverts,omitempty"`
-	PartlyRevertedBy []Link    `json:"partly_reverted_by,omitempty"`
-	MergedVia        []Link    `json:"merged_via,omitempty"`
-	BroughtIn        []Link    `json:"brought_in,omitempty"`
-	SameChange       []Link    `json:"same_change,omitempty"`
-	MaybeSameChange  []Link    `json:"maybe_same_change,omitempty"`
-	Side             string    `json:"side,omitempty"`
-	CoAuthors        []string  `json:"co_authors,omitempty"`
-	Reviewers        []string  `json:"reviewers,omitempty"`
-	Repository       string    `json:"repository,omitempty"`
-	Milestone        string    `json:"milestone,omitempty"`
-	Files            []File    `json:"files,omitempty"`
-	Commits          []Commit  `json:"commits,omitempty"`
+	ID               string              `json:"id"`
+	Hash             string              `json:"hash"`
+	Number           int                 `json:"number,omitempty"`
+	Title            string              `json:"title"`
+	Author           string              `json:"author"`
+	MergedAt         string              `json:"merged_at"`
+	URL              string              `json:"url,omitempty"`
+	Body             string              `json:"body,omitempty"`
+	Batch            *BatchRef           `json:"batch,omitempty"`
+	Labels           []Label             `json:"labels,omitempty"`
+	ReleaseNote      string              `json:"release_note,omitempty"`
+	ActionRequired   bool                `json:"action_required,omitempty"`
+	Fixes            []string            `json:"fixes,omitempty"`
+	FirstRelease     string              `json:"first_release,omitempty"`
+	Releases         []string            `json:"releases,omitempty"`
+	Packages         []Package           `json:"packages,omitempty"`
+	CherryPickOf     []Link              `json:"cherry_pick_of,omitempty"`
+	CherryPicks      []Link              `json:"cherry_picks,omitempty"`
+	Reverts          []Link              `json:"reverts,omitempty"`
+	RevertedBy       []Link              `json:"reverted_by,omitempty"`
+	RelandedBy       []Link              `json:"relanded_by,omitempty"`
+	PartlyReverts    []Link              `json:"partly_reverts,omitempty"`
+	PartlyRevertedBy []Link              `json:"partly_reverted_by,omitempty"`
+	MergedVia        []Link              `json:"merged_via,omitempty"`
+	BroughtIn        []Link              `json:"brought_in,omitempty"`
+	SameChange       []Link              `json:"same_change,omitempty"`
+	MaybeSameChange  []Link              `json:"maybe_same_change,omitempty"`
+	Side             string              `json:"side,omitempty"`
+	CoAuthors        []string            `json:"co_authors,omitempty"`
+	Reviewers        []string            `json:"reviewers,omitempty"`
+	Repository       string              `json:"repository,omitempty"`
+	Milestone        string              `json:"milestone,omitempty"`
+	Files            []File              `json:"files,omitempty"`
+	Commits          []Commit            `json:"commits,omitempty"`
+	Dependencies     []dependency.Change `json:"dependencies,omitempty"`
 }
 
 // BatchRef names the batch that a merge was tested in.

@@ -62,7 +62,7 @@ type Files interface {
 	// Change lists a merge's files, and hands partial, if that is set, what it has along the way.
 	Change(ctx context.Context, x *model.Index, m *model.Merge, partial func(model.Change)) (model.Change, error)
 	// DiffFiles compares some of the files that Change has listed.
-	DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File) (model.Change, error)
+	DiffFiles(ctx context.Context, x *model.Index, m *model.Merge, files []model.File, options model.DiffOptions) (model.Change, error)
 	// Dependencies returns how the dependencies differ between two commits. The zero hash stands for an empty tree.
 	Dependencies(ctx context.Context, from, to model.Hash) (dependency.Changes, error)
 	// Content returns one version of a file.
@@ -70,9 +70,11 @@ type Files interface {
 	// BinaryPatch returns a patch that gives the file's exact bytes, or "" if there can be none.
 	BinaryPatch(f model.File) (string, error)
 	// Blame finds the merge behind each line of a file, or only behind the given lines.
-	Blame(ctx context.Context, line *model.Mainline, path string, only ...int) (*model.Blame, error)
-	// Trace blames the frames of a stack trace, whose relative paths start at dir.
-	Trace(ctx context.Context, line *model.Mainline, input, dir string) (*model.Trace, error)
+	Blame(ctx context.Context, line *model.Mainline, path string, only ...model.LineRange) (*model.Blame, error)
+	// PassageAt returns the function that holds a line of a file at the tip of then, as it is at the tip of now.
+	PassageAt(ctx context.Context, now, then *model.Mainline, place model.Place) (model.Passage, error)
+	// Trace finds the merges behind the frames of a stack trace.
+	Trace(ctx context.Context, h *model.Snapshot, request model.TraceRequest) (*model.Trace, error)
 	// FromRoot turns a path, as a user in dir gives it, into one from the repository's root.
 	FromRoot(dir, file string) (string, error)
 }
@@ -85,4 +87,6 @@ type Programs interface {
 	Directory() string
 	// Pager is the command that git pages a diff with, or "".
 	Pager() string
+	// Editor is the command that git edits a file with, or "".
+	Editor() string
 }

@@ -2,6 +2,7 @@ package repository
 
 import (
 	"context"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -56,12 +57,13 @@ func combine(h *model.History, answers []answer) Results {
 	if !h.Workspace {
 		return Results{h, answers[0].Items(), answers[0].Summary}
 	}
-	r := Results{History: h, Summary: query.Summary{OnlyCommits: true, Hints: combineHints(answers)}}
+	r := Results{History: h, Summary: query.Summary{OnlyCommits: true, Hints: combineHints(answers), Findings: map[model.Item]model.Finding{}}}
 	lists := make([][]hit, len(answers))
 	for i, a := range answers {
 		r.Listed, r.Direct, r.Hidden = r.Listed+a.Listed, r.Direct+a.Direct, r.Hidden+a.Hidden
 		r.Ranked, r.OnlyCommits = r.Ranked || a.Ranked, r.OnlyCommits && a.OnlyCommits
 		r.Searched, r.ToSearch = a.Searched, a.ToSearch
+		maps.Copy(r.Findings, a.Findings)
 		lists[i] = hitsOf(a.Result, i)
 	}
 	hits := interleave(lists)

@@ -3,42 +3,63 @@ package lines
 import (
 	"slices"
 	"strings"
+	"unicode"
 
 	"mergelog/model"
 	"mergelog/model/text"
 )
 
-const contextLines = 3
+// MaxDiffLines is the longest diff that is made. Each line takes some 100 bytes while it is on show.
+const MaxDiffLines = 1_000_000
 
-// Hunks returns the diff of two texts, which it does not keep alive.
-func Hunks(before, after string) []model.Hunk {
+// Hunks returns the diff of two texts, which it does not keep alive. It is not made if it would pass MaxDiffLines.
+func Hunks(before, after string, options model.DiffOptions) (hunks []model.Hunk, made bool) {
 	a, b := Split(before), Split(after)
-	var hunks []model.Hunk
-	blocks := outline{lines: a}
-	for edits := Compare(a, b); len(edits) > 0; {
-		n := 1
-		for n < len(edits) && edits[n].Old-edits[n-1].Old-edits[n-1].Deleted <= 2*contextLines {
-			n++
+	var edits []Edit
+	if options.IgnoreSpace {
+		edits = Compare(withoutSpace(a), withoutSpace(b), ByIndent)
+	} else {
+		edits = Compare(a, b, ByIndent)
+	}
+	blocks, context, room := outline{lines: a}, options.Context(), MaxDiffLines
+	for len(edits) > 0 {
+		n, added := 1, edits[0].Added
+		for ; n < len(edits) && edits[n].Old-edits[n-1].Old-edits[n-1].Deleted <= 2*context; n++ {
+			added += edits[n].Added
 		}
-		hunk := newHunk(a, b, edits[:n])
+		length := min(len(a), edits[n-1].Old+edits[n-1].Deleted+context) - max(0, edits[0].Old-context) + added
+		room -= length
+		if room < 0 {
+			return nil, false
+		}
+		hunk := newHunk(a, b, edits[:n], context, length)
 		hunk.Function = blocks.around(edits[0].Old, changeIndent(hunk))
 		hunks, edits = append(hunks, hunk), edits[n:]
 	}
-	return hunks
+	return hunks, true
 }
 
-func newHunk(a, b []string, edits []Edit) model.Hunk {
-	lead := min(contextLines, edits[0].Old)
+func withoutSpace(lines []string) []string {
+	isSpace := func(r rune) bool { return r <= unicode.MaxASCII && unicode.IsSpace(r) }
+	bare := make([]string, len(lines))
+	for i, line := range lines {
+		bare[i] = strings.Join(strings.FieldsFunc(line, isSpace), "")
+	}
+	return bare
+}
+
+// newHunk takes the unchanged lines from the new text, as git does where white space is ignored.
+func newHunk(a, b []string, edits []Edit, context, length int) model.Hunk {
+	lead := min(context, edits[0].Old)
 	i, j := edits[0].Old-lead, edits[0].New-lead
-	hunk := model.Hunk{Old: model.LineRange{Start: i + 1}, New: model.LineRange{Start: j + 1}}
+	hunk := model.Hunk{Old: model.LineRange{Start: i + 1}, New: model.LineRange{Start: j + 1}, Lines: make([]model.DiffLine, 0, length)}
 	keepUntil := func(end int) {
 		for ; i < end; i, j = i+1, j+1 {
-			hunk.Lines = append(hunk.Lines, model.DiffLine{Old: i + 1, New: j + 1, Text: strings.Clone(a[i])})
+			hunk.Lines = append(hunk.Lines, model.DiffLine{Old: i + 1, New: j + 1, Text: strings.Clone(b[j])})
 		}
 	}
 	for _, e := range edits {
 		keepUntil(e.Old)
-		hunk.Lines = slices.Grow(hunk.Lines, e.Deleted+e.Added)
 		for ; i < e.Old+e.Deleted; i++ {
 			hunk.Lines = append(hunk.Lines, model.DiffLine{Old: i + 1, Text: strings.Clone(a[i])})
 		}
@@ -46,7 +67,7 @@ func newHunk(a, b []string, edits []Edit) model.Hunk {
 			hunk.Lines = append(hunk.Lines, model.DiffLine{New: j + 1, Text: strings.Clone(b[j])})
 		}
 	}
-	keepUntil(min(len(a), i+contextLines))
+	keepUntil(min(len(a), i+context))
 	hunk.Old.Count, hunk.New.Count = i+1-hunk.Old.Start, j+1-hunk.New.Start
 	return hunk
 }

@@ -27,19 +27,33 @@ type side struct {
 	changed []bool
 	// classes holds a number for each line that may yet pair, equal for equal
 	// lines, and at says which line each is.
-	classes, at []int
+	classes, at []int32
 }
 
 func (s *side) isChanged(i int) bool { return 0 <= i && i < len(s.changed) && s.changed[i] }
 
+// Placement says where an edit goes that could stand in several places, and faces no other.
+type Placement bool
+
+// The placements.
+const (
+	// ByIndent is that of `git diff` and `git blame`.
+	ByIndent Placement = true
+	// Lowest is that of `git log -L`.
+	Lowest Placement = false
+)
+
 // Compare returns the edits that turn before into after, in order.
-func Compare(before, after []string) []Edit {
+func Compare(before, after []string, placement Placement) []Edit {
+	if min(len(before), len(after)) == 0 && max(len(before), len(after)) > 0 {
+		return []Edit{{Deleted: len(before), Added: len(after)}}
+	}
 	a := &side{lines: before, changed: make([]bool, len(before))}
 	b := &side{lines: after, changed: make([]bool, len(after))}
 	classify(a, b)
 	pair(a, b)
-	slide(a, b)
-	slide(b, a)
+	slide(a, b, placement)
+	slide(b, a, placement)
 
 	var edits []Edit
 	for i, j := 0, 0; i < len(before) || j < len(after); i, j = i+1, j+1 {
@@ -57,16 +71,16 @@ func Compare(before, after []string) []Edit {
 	return edits
 }
 
-// CompareText is Compare as git's blame does it: without the whole kilobytes that
+// CompareText is Compare as git's blame and its history of lines do it: without the whole kilobytes that
 // the texts end with alike, which also changes which lines count as frequent.
-func CompareText(before, after string) []Edit {
+func CompareText(before, after string, placement Placement) []Edit {
 	const block = 1024
 	tail, shorter := 0, min(len(before), len(after))
 	for tail+block <= shorter && before[len(before)-tail-block:][:block] == after[len(after)-tail-block:][:block] {
 		tail += block
 	}
 	_, dropped, _ := strings.Cut(before[len(before)-tail:], "\n")
-	return Compare(Split(before[:len(before)-len(dropped)]), Split(after[:len(after)-len(dropped)]))
+	return Compare(Split(before[:len(before)-len(dropped)]), Split(after[:len(after)-len(dropped)]), placement)
 }
 
 // classify numbers the lines between the texts' common start and end, and marks those set aside.
@@ -78,14 +92,16 @@ func classify(a, b *side) {
 	for head+tail < shorter && a.lines[len(a.lines)-1-tail] == b.lines[len(b.lines)-1-tail] {
 		tail++
 	}
-	usual := max(len(a.lines), len(b.lines)) - head - tail
-	numbers, counts := make(map[string]int, usual), make([][2]int, 0, usual)
+	// A file of millions of lines is data, most of whose lines repeat.
+	const mostExpected = 1 << 16
+	usual := min(max(len(a.lines), len(b.lines))-head-tail, mostExpected)
+	numbers, counts := make(map[string]int32, usual), make([][2]int32, 0, usual)
 	for i, s := range []*side{a, b} {
-		s.classes = make([]int, 0, len(s.lines)-head-tail)
+		s.classes = make([]int32, 0, len(s.lines)-head-tail)
 		for _, line := range s.lines[head : len(s.lines)-tail] {
 			class, known := numbers[line]
 			if !known {
-				class, counts = len(counts), append(counts, [2]int{})
+				class, counts = int32(len(counts)), append(counts, [2]int32{})
 				numbers[line] = class
 			}
 			counts[class][i]++
@@ -102,13 +118,13 @@ func classify(a, b *side) {
 			}
 		}
 	}
-	a.setAside(head, func(class int) int { return counts[class][1] })
-	b.setAside(head, func(class int) int { return counts[class][0] })
+	a.setAside(head, func(class int32) int { return int(counts[class][1]) })
+	b.setAside(head, func(class int32) int { return int(counts[class][0]) })
 }
 
 // setAside marks each line without a partner as changed, and so too a frequent
 // one, such as a lone brace, in the midst of those.
-func (s *side) setAside(head int, partners func(class int) int) {
+func (s *side) setAside(head int, partners func(class int32) int) {
 	const reach = 100
 	frequent, all := min(roughRoot(len(s.lines)), 1024), s.classes
 	run := func(from, step int) (lone, common int) {
@@ -129,12 +145,12 @@ func (s *side) setAside(head int, partners func(class int) int) {
 		loneBelow, commonBelow := run(i, 1)
 		return loneAbove > 0 && loneBelow > 0 && 3*(commonAbove+commonBelow+2) < loneAbove+loneBelow
 	}
-	s.classes, s.at = make([]int, 0, len(all)), make([]int, 0, len(all))
+	s.classes, s.at = make([]int32, 0, len(all)), make([]int32, 0, len(all))
 	for i, class := range all {
 		if n := partners(class); n == 0 || n >= frequent && stranded(i) {
 			s.changed[head+i] = true
 		} else {
-			s.classes, s.at = append(s.classes, class), append(s.at, head+i)
+			s.classes, s.at = append(s.classes, class), append(s.at, int32(head+i))
 		}
 	}
 }

@@ -53,20 +53,20 @@ func (r *run) down(facing *run) bool {
 
 // slide places each of s's runs: against a change on the other side if it can
 // reach one, and else where its ends fall between blocks of the text.
-func slide(s, other *side) {
+func slide(s, other *side, placement Placement) {
 	r, facing := &run{side: s}, &run{side: other}
 	r.grow()
 	facing.grow()
 	for r.start < len(s.lines) {
 		if r.start < r.end {
-			r.place(facing)
+			r.place(facing, placement)
 		}
 		r.next()
 		facing.next()
 	}
 }
 
-func (r *run) place(facing *run) {
+func (r *run) place(facing *run, placement Placement) {
 	var highest, against int
 	for size := 0; size != r.end-r.start; {
 		size, against = r.end-r.start, 0
@@ -80,7 +80,7 @@ func (r *run) place(facing *run) {
 			}
 		}
 	}
-	if highest < r.end {
+	if highest < r.end && (against > 0 || placement == ByIndent) {
 		for end := cmp.Or(against, r.bestEnd(highest)); r.end > end; {
 			r.up(facing)
 		}

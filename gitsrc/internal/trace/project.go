@@ -6,39 +6,54 @@ import (
 	"slices"
 	"strings"
 
-	"mergelog/model/text"
-
 	"mergelog/model"
+	"mergelog/model/dependency"
+	"mergelog/model/manifest"
+	"mergelog/model/text"
 )
 
 // Project is the repository that a trace may speak of.
 type Project struct {
 	Files []string
-	// Names are what it is called as a package or a module.
-	Names []string
+	// Read returns one of the files, or nil.
+	Read func(file string) []byte
+	// Modules holds what it and its parts are called as packages or modules, with their folders.
+	Modules map[string]string
 	// Dir is where the user stands in it, which settles a name that several files have.
 	Dir string
 
 	byName map[string][]string
+	// required holds the Go modules that it depends on.
+	required map[string]bool
 }
 
 // Match is a place in a trace, and the files that it can be. There are none if it lies outside the project.
 type Match struct {
 	model.Place
 	Files []string
+	// Package is the dependency that it lies in, vendored or not. It has no name if there is none.
+	Package Package
 }
 
-// Manifests are the files at the root that NamesIn reads.
+// Manifests are the files at the root that may name the project.
 var Manifests = []string{"go.mod", "package.json", "Cargo.toml", "pyproject.toml"}
 
-var declaredName = text.Pattern(`(?m)^\s*(?:module\s+"?|"?name"?\s*[=:]\s*["'])([^\s"']+)`)
-
-// NamesIn returns the name that a manifest gives its project, if any.
-func NamesIn(manifest []byte) []string {
-	if found := declaredName().FindSubmatch(manifest); found != nil {
-		return []string{string(found[1])}
+// AddManifest learns what a manifest calls its folder, and which Go modules it requires.
+func (p *Project) AddManifest(file string) {
+	content := p.Read(file)
+	if declared, _ := manifest.Read(file, content); declared.Name != "" {
+		p.Modules[declared.Name] = path.Dir(file)
 	}
-	return nil
+	if path.Base(file) != "go.mod" {
+		return
+	}
+	if p.required == nil {
+		p.required = map[string]bool{}
+	}
+	versions, _ := dependency.Read(dependency.Manifest{Path: file, Content: content})
+	for name := range versions {
+		p.required[name] = true
+	}
 }
 
 var (
@@ -52,11 +67,11 @@ var (
 	}
 	// runtimes matches a language's own library, and the path that it has in that language's repository.
 	runtimes = text.Pattern(`(?i)^.*/(?:go[\d.-]*|golang|libexec|go/[\d.]+/\w+|toolchain@[^/]+)/(src/[^./]+/.*\.(?:go|s))$` +
-		`|^.*/rust(?:c/[0-9a-f]+|lib/src/rust)/(.+)|^.*/lib(?:64)?/(?:python|ruby/)[\d.]+/(.+)|^.*/python\d+/lib/(.+)|^/usr/include/(.+)`)
+		`|^.*/rust(?:c/[0-9a-f]+|lib/src/rust)/(.+)|^.*/lib(?:64)?/(?:python|ruby/)[\d.]+/(.+)|^.*/python\d+/lib/(.+)|^/(?:usr/include|rust/deps)/(.+)`)
 	// trimmedGo matches Go's library in a program built with -trimpath.
 	trimmedGo = text.Pattern(`^(?:runtime|testing|reflect|sync|net|os|io|time|syscall|context|encoding|database|crypto)/.*\.(?:go|s)$`)
 	// hosted matches a Go package that is named in full, as under -trimpath or in GOPATH.
-	hosted = text.Pattern(`^(?:.*/vendor/|.*/go/src/)?([a-z\d-]+(?:\.[a-z]+)+/.*\.go)$`)
+	hosted = text.Pattern(`^(?:(?:.*/)?vendor/|.*/go/src/)?([a-z\d-]+(?:\.[a-z]+)+/.*\.go)$`)
 )
 
 // Locate finds the places among the project's files.
@@ -64,7 +79,7 @@ var (
 // A path that ends in one of the files shows where the project was built. A
 // library can have a file of that name too, so the root that explains most of
 // the trace wins, and a match elsewhere must rest on more than a file's name.
-func (p *Project) Locate(places []model.Place) []Match {
+func (p *Project) Locate(places []Mention) []Match {
 	p.byName = map[string][]string{}
 	for _, file := range p.Files {
 		p.byName[path.Base(file)] = append(p.byName[path.Base(file)], file)
@@ -72,8 +87,15 @@ func (p *Project) Locate(places []model.Place) []Match {
 	matches, open := make([]Match, len(places)), map[int]bool{}
 	support, seen, root := map[string]int{}, map[string]bool{}, ""
 	for i, place := range places {
+		place.Path = p.withSpaces(place)
 		files, settled := p.foreign(place.Path)
-		matches[i] = (Match{place, files})
+		if place.inJVM {
+			files, settled = p.inJVMPackage(place.Path), true
+		}
+		matches[i] = Match{Place: place.Place, Files: files}
+		if settled && (files == nil || manifest.IsCopy(files[0])) {
+			matches[i].Package = p.packageOf(place.Path)
+		}
 		if settled {
 			continue
 		}
@@ -89,7 +111,7 @@ func (p *Project) Locate(places []model.Place) []Match {
 		seen[place.Path] = true
 	}
 	for i := range open {
-		matches[i].Files = p.own(places[i].Path, root)
+		matches[i].Files = p.own(matches[i].Path, root)
 	}
 	return matches
 }
@@ -136,12 +158,50 @@ func (p *Project) foreign(name string) (files []string, settled bool) {
 
 // inPackage finds a path that starts with one of the project's names.
 func (p *Project) inPackage(name string) []string {
-	for _, own := range p.Names {
-		if rest, ok := strings.CutPrefix(name, own+"/"); ok && p.exactly(rest) != nil {
-			return []string{rest}
+	for own := path.Dir(name); own != "." && own != "/"; own = path.Dir(own) {
+		if dir, known := p.Modules[own]; known {
+			if files := p.exactly(path.Join(dir, name[len(own):])); files != nil {
+				return files
+			}
 		}
 	}
 	return nil
+}
+
+// withSpaces returns a mention's path, with the words before it if a file's own path has those.
+func (p *Project) withSpaces(m Mention) string {
+	whole, start := m.lead+m.Path, len(m.lead)
+	for _, file := range p.byName[path.Base(m.Path)] {
+		before, ok := strings.CutSuffix(whole, file)
+		if ok && len(before) < start && (before == "" || strings.ContainsAny(before[len(before)-1:], "/ \t\"'(")) {
+			start = len(before)
+		}
+	}
+	if start == len(m.lead) {
+		return m.Path
+	}
+	start = strings.LastIndexAny(whole[:start], " \t\"'(:") + 1
+	return path.Clean(whole[start:])
+}
+
+var packageClause = text.Pattern(`(?m)^\s*package\s+([\w.]+)`)
+
+// inJVMPackage finds a class's file. Kotlin leaves the root package out of the folders, and allows any folder at all,
+// so there the file's own package clause decides. Without one, the folders under kotlin/ must end the package.
+func (p *Project) inJVMPackage(name string) []string {
+	if files := p.endingIn(name); files != nil {
+		if inDir := path.Join(p.Dir, name); slices.Contains(files, inDir) {
+			return []string{inDir}
+		}
+		return files
+	}
+	return p.named(name, func(file string) bool {
+		if found := packageClause().FindSubmatch(p.Read(file)); found != nil {
+			return strings.ReplaceAll(string(found[1]), ".", "/") == path.Dir(name)
+		}
+		_, inSources, ok := strings.Cut("/"+file, "/kotlin/")
+		return ok && strings.HasSuffix(name, "/"+inSources) && !strings.HasPrefix(name, "kotlin")
+	})
 }
 
 func (p *Project) own(name, root string) []string {

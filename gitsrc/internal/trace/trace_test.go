@@ -13,7 +13,7 @@ func TestMain(m *testing.M) { syscall.Exit(m.Run()) }
 
 var files = strings.Fields(`main.go command.go log/log.go pkg/runtime/panic.go pkg/oven/heat.go pkg/oven/heat_test.go pkg/a/doc.go pkg/b/doc.go
 	vendor/example.org/clay/mix.go src/kiln/fire.py util.py json/decoder.py src/lib.rs crates/glaze/src/dip.rs src/main/java/org/kiln/Oven.java
-	web/src/app.ts index.js app/(shop)/[id]/page.tsx Oven/Heat.cs services/api/handlers/auth.py`)
+	web/src/app.ts index.js app/(shop)/[id]/page.tsx Oven/Heat.cs src/main/kotlin/Glaze.kt app/any/Wheel.kt services/api/handlers/auth.py`)
 
 var traces = map[string]string{
 	// Go
@@ -40,14 +40,46 @@ var traces = map[string]string{
 	"f@http://example.com:3000/src/app.ts?t=17:8:1\n at P (webpack-internal:///(rsc)/./app/(shop)/[id]/page.tsx:6:2)":                                          "web/src/app.ts:8 app/(shop)/[id]/page.tsx:6",
 	"web/src/app.ts(14,3): error TS2304": "web/src/app.ts:14",
 	// Others
-	"make: *** [util.py:3: all] Error 1\n[WARN][pkg/oven/heat.go:7] cold": "util.py:3 pkg/oven/heat.go:7",
-	`   at Oven.Heat() in C:\work\kiln\Oven\Heat.cs:line 22`:              "Oven/Heat.cs:22",
-	"12:30:45 dial 10.0.0.1:443 example.org:80 main.go:0":                 "",
+	`   at Oven.Heat() in C:\Users\Ona Vell\kiln\Oven\Heat.cs:line 22`:                                           "Oven/Heat.cs:22",
+	"Too hot in /var/www/my site/web/src/app.ts on line 12\nMy Tools/Dip.cs(3,1): error":                         "web/src/app.ts:12 My Tools/Dip.cs:3",
+	"\tat org.kiln.GlazeKt.main(Glaze.kt:2)\n\tat org.kiln.spin.A.b(Wheel.kt:3)\n\tat org.other.A.b(Wheel.kt:4)": "src/main/kotlin/Glaze.kt:2 app/any/Wheel.kt:3",
+	" at /rust/deps/hashes-0.1.24/src/lib.rs:12:9":                                                               "",
+	"\texample.org/kiln/pkg/v2/a/doc.go:3":                                                                       "pkg/a/doc.go:3",
+	"make: *** [util.py:3: all] Error 1\n[WARN][pkg/oven/heat.go:7] cold":                                        "util.py:3 pkg/oven/heat.go:7",
+	`   at Oven.Heat() in C:\work\kiln\Oven\Heat.cs:line 22`:                                                     "Oven/Heat.cs:22",
+	"12:30:45 dial 10.0.0.1:443 example.org:80 main.go:0":                                                        "",
 }
 
 func locate(input string) (found []Match) {
-	p := Project{Files: files, Names: NamesIn([]byte("module example.org/kiln\n"))}
-	return slices.DeleteFunc(p.Locate(Parse(input)), func(m Match) bool { return m.Files == nil })
+	return slices.DeleteFunc(project().Locate(Parse(input)), func(m Match) bool { return m.Files == nil })
+}
+
+func project() *Project {
+	contents := map[string]string{
+		"go.mod": "module example.org/kiln\nrequire example.org/clay v0.1.0\n", "pkg/go.mod": "module example.org/kiln/pkg/v2\n",
+		"app/any/Wheel.kt": "package org.kiln.spin\n",
+	}
+	p := &Project{Files: append(files, "My Tools/Dip.cs"), Modules: map[string]string{}, Read: func(file string) []byte { return []byte(contents[file]) }}
+	p.AddManifest("go.mod")
+	p.AddManifest("pkg/go.mod")
+	return p
+}
+
+func TestAFrameNamesItsDependency(t *testing.T) {
+	for frame, want := range map[string]string{
+		"/w/go/pkg/mod/example.org/!big!pot/v2@v2.1.0/a/b.go:1":                "example.org/BigPot/v2",
+		"example.org/cli@v1.2.3/command.go:9":                                  "example.org/cli",
+		"/w/kiln/vendor/example.org/clay/mix.go:4":                             "example.org/clay",
+		"/s/node_modules/.pnpm/@a+b@1.0.0/node_modules/@a/b/index.js:1:1":      "@a/b",
+		"/w/.cargo/registry/src/index-6f17/wet-clay-1.0.2-rc.1/src/lib.rs:3:1": "wet-clay",
+		"/rust/deps/hashes-0.1.24/src/lib.rs:12:9":                             "",
+		"/w/go/pkg/mod/golang.org/toolchain@v0.0.1-go1.22.0/src/os/file.go:1":  "",
+		"/w/go/pkg/mod/example.org/kiln@v1.0.0/command.go:5":                   "",
+	} {
+		if got := project().Locate(Parse(frame))[0].Package.Name; got != want {
+			t.Errorf("%s: got %q, want %q", frame, got, want)
+		}
+	}
 }
 
 func TestOnlyTheProjectsFramesAreFound(t *testing.T) {
@@ -68,7 +100,7 @@ func FuzzTrace(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, input string) {
 		for _, m := range locate(input) {
-			if m.Line < 1 || !slices.Contains(files, m.Files[0]) {
+			if m.Line < 1 || !slices.Contains(project().Files, m.Files[0]) {
 				t.Errorf("got %+v", m)
 			}
 		}

@@ -4,6 +4,7 @@ package blame
 
 import (
 	"context"
+	"slices"
 	"strings"
 
 	tea "github.com/charmbracelet/bubbletea"
@@ -47,12 +48,12 @@ func (q *inquiry) ask(env screen.Env, question func(context.Context, repository.
 }
 
 // follow selects the cursor's merge, so that the keys that open and copy mean that one.
-func (q *inquiry) follow(line model.BlamedLine) screen.Request {
-	if line.Row == q.selected {
+func (q *inquiry) follow(row model.Row) screen.Request {
+	if row == q.selected {
 		return nil
 	}
-	q.selected = line.Row
-	return screen.Select{Item: q.history.Item(line.Row)}
+	q.selected = row
+	return screen.Select{Item: q.history.Item(row)}
 }
 
 func (q *inquiry) update(doc scroll.Doc, lead int, msg tea.Msg) {
@@ -66,25 +67,34 @@ func (q *inquiry) update(doc scroll.Doc, lead int, msg tea.Msg) {
 	}
 }
 
-var before = screen.Code.Action("blame_before", ",", "Blame again, from just before that merge")
+var (
+	before  = screen.Code.Action("blame_before", ",", "Blame again, from just before that merge")
+	skipped = screen.Code.Action("blame_skipped", ".", "Read the reformatting that blame looked past")
+)
 
 // keys are those that act on the line under the cursor.
-func (q *inquiry) keys(doc scroll.Doc, line func() model.BlamedLine) []screen.Key {
-	known := func(do func(model.BlamedLine) screen.Request) func() screen.Request {
+func (q *inquiry) keys(doc scroll.Doc, line func() model.Origin) []screen.Key {
+	known := func(do func(model.Origin) screen.Request) func() screen.Request {
 		return func() screen.Request {
 			if doc.Len() == 0 {
 				return nil
 			} else if line().Row == model.NoRow {
-				return screen.Say("This line is older than the clone can tell")
+				return screen.Say("This line is " + line().WhyNoRow())
 			}
 			return do(line())
 		}
 	}
-	return append(screen.Moves(q.height, "", func(rows int) { q.window.Move(doc, q.height, rows) }),
-		screen.Key{Action: screen.Enter, Hint: "read the change", Do: known(func(l model.BlamedLine) screen.Request {
+	readSkipped := screen.Key{Action: skipped, Do: known(func(l model.Origin) screen.Request {
+		if l.Skipped == nil {
+			return screen.Say("Blame looked past no merge on this line")
+		}
+		return screen.Visit{Item: q.history.Item(l.Skipped.Row), At: l.Skipped.Written}
+	})}
+	return append(q.moves(doc), readSkipped,
+		screen.Key{Action: screen.Enter, Hint: "read the change", Do: known(func(l model.Origin) screen.Request {
 			return screen.Visit{Item: q.history.Item(l.Row), At: l.Written}
 		})},
-		screen.Key{Action: before, Hint: "blame before it", Do: known(func(l model.BlamedLine) screen.Request {
+		screen.Key{Action: before, Hint: "blame before it", Do: known(func(l model.Origin) screen.Request {
 			ref, g := q.history.Merges[l.Row].Ref(), q.history.Graph
 			if l.Before.Path == "" {
 				return screen.Say(ref + " made this file")
@@ -92,8 +102,22 @@ func (q *inquiry) keys(doc scroll.Doc, line func() model.BlamedLine) []screen.Ke
 			earlier := At(g.Commits[g.Commits[l.Commit].FirstParent()].Hash, l.Before)
 			earlier.when = "before " + ref
 			return screen.Push{Screen: earlier}
-		})},
-		screen.Key{Action: screen.Back, Hint: "back", Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Pop{})})
+		})})
+}
+
+// moves are the keys that move the cursor, or leave.
+func (q *inquiry) moves(doc scroll.Doc) []screen.Key {
+	return append(screen.Moves(q.height, "", func(rows int) { q.window.Move(doc, q.height, rows) }), back)
+}
+
+var back = screen.Key{Action: screen.Back, Hint: "back", Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Pop{})}
+
+// lineAt returns the mainline that ends at a commit, or for the zero hash at the range's tip.
+func lineAt(h *model.Snapshot, commit model.Hash) *model.Mainline {
+	if commit == (model.Hash{}) {
+		return h.TipLine()
+	}
+	return h.Mainline(h.Graph.Find(commit))
 }
 
 // Model is the blame of one file.
@@ -123,13 +147,13 @@ func (b *Model) Len() int {
 	if b.blame == nil {
 		return 0
 	}
-	return len(b.blame.Lines)
+	return len(b.blame.Text)
 }
 
 // Height is a line's, in rows.
 func (b *Model) Height(line int) int { return b.text.Height(line, b.columns().code) }
 
-func (b *Model) line() model.BlamedLine { return b.blame.Lines[b.window.Cursor.Item] }
+func (b *Model) line() model.Origin { return b.blame.Origin(b.window.Cursor.Item + 1) }
 
 // Sync blames the file, and then colours what comes into view.
 func (b *Model) Sync(env screen.Env) screen.Request {
@@ -140,10 +164,7 @@ func (b *Model) Sync(env screen.Env) screen.Request {
 	if b.Len() == 0 {
 		commit, path := b.commit, b.place.Path
 		return b.ask(env, func(ctx context.Context, source repository.Files, h *model.Snapshot) (tea.Msg, error) {
-			if commit == (model.Hash{}) {
-				return source.Blame(ctx, h.TipLine(), path)
-			}
-			return source.Blame(ctx, h.Mainline(h.Graph.Find(commit)), path)
+			return source.Blame(ctx, lineAt(h, commit), path)
 		})
 	}
 	var blocks []code.Block
@@ -151,20 +172,20 @@ func (b *Model) Sync(env screen.Env) screen.Request {
 		blocks = b.text.Uncoloured(blocks, spot.Item)
 	}
 	if blocks == nil || blocks[0] == b.colouring || env.Theme.Code.Keyword == "" {
-		return b.follow(b.line())
+		return b.follow(b.line().Row)
 	}
 	b.colouring = blocks[0]
-	return screen.All{b.follow(b.line()), code.Colour(blocks)}
+	return screen.All{b.follow(b.line().Row), code.Colour(blocks)}
 }
 
 // Update takes the blame, its colours, and the mouse.
 func (b *Model) Update(env screen.Env, msg tea.Msg) screen.Request {
 	switch msg := msg.(type) {
 	case *model.Blame:
-		b.blame, b.text = msg, &code.Text{Path: msg.Path}
-		for _, line := range msg.Lines {
-			if b.text.Lines = append(b.text.Lines, line.Text); line.Row != model.NoRow {
-				b.refWidth = max(b.refWidth, len(b.history.Merges[line.Row].Ref()))
+		b.blame, b.text = msg, &code.Text{Path: msg.Path, Lines: msg.Text}
+		for _, span := range msg.Spans {
+			if span.Row != model.NoRow {
+				b.refWidth = max(b.refWidth, len(b.history.Merges[span.Row].Ref()))
 			}
 		}
 		b.window.Jump(b, max(0, b.place.Line-1), b.height/3)
@@ -182,13 +203,16 @@ func (b *Model) Keys(env screen.Env) []screen.Key {
 	if b.Typing() {
 		return found
 	}
-	return append(append(b.keys(b, b.line), found...), screen.Key{Action: screen.Edit, Hint: "edit", Do: func() screen.Request {
+	here := model.Place{Path: b.place.Path, Line: b.window.Cursor.Item + 1}
+	history := screen.Key{Action: HistoryAction, Hint: "history", Do: func() screen.Request { return screen.Push{Screen: HistoryOf(b.commit, here)} }}
+	edit := screen.Key{Action: screen.Edit, Hint: "edit", Do: func() screen.Request {
 		if b.blame == nil {
 			return nil
 		}
 		content := strings.Join(b.text.Lines, "")
-		return tools.Edit(env, model.Place{Path: b.place.Path, Line: b.window.Cursor.Item + 1}, func() (string, error) { return content, nil })
-	}})
+		return tools.Edit(env, here, func() (string, error) { return content, nil })
+	}}
+	return slices.Concat(b.keys(b, b.line), []screen.Key{history}, found, []screen.Key{edit})
 }
 
 func (b *Model) nextMatch(find code.Matcher, direction int) screen.Request {

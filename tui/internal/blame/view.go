@@ -3,6 +3,7 @@ package blame
 import (
 	"cmp"
 	"fmt"
+	"slices"
 	"strconv"
 	"strings"
 
@@ -33,15 +34,24 @@ func (b *Model) columns() columns {
 
 // describe puts a merge on one line. The title gives way first.
 func (q *inquiry) describe(t *theme.Theme, row model.Row, width int) string {
-	if row == model.NoRow {
-		return t.Subtle.On("older than this clone can tell")
-	}
 	m := &q.history.Merges[row]
 	rest := t.Subtle.On(" · " + text.Line(m.Author) + " · " + m.Date())
 	if m.FirstRelease != "" && width >= 100 {
 		rest += t.Subtle.On(" · " + text.Line(m.FirstRelease))
 	}
 	return cells.Cut(t.Number.On(m.Ref())+" "+emoji.Expand(text.Line(m.Title)), max(width/2, width-cells.Width(rest))) + rest
+}
+
+// describeOrigin is describe for a line, which may have no merge, or one that blame looked past.
+func (q *inquiry) describeOrigin(env screen.Env, o model.Origin, width int) string {
+	if o.Row == model.NoRow {
+		return env.Theme.Subtle.On(o.WhyNoRow())
+	}
+	past := ""
+	if o.Skipped != nil {
+		past = env.Theme.Warning.On(" · " + env.Keymap.First(skipped) + " reads skipped " + q.history.Merges[o.Skipped.Row].Ref())
+	}
+	return q.describe(env.Theme, o.Row, width-cells.Width(past)) + past
 }
 
 func warnings(env screen.Env, all ...string) (lines []string) {
@@ -77,8 +87,9 @@ func (b *Model) lead(env screen.Env) []string {
 		return []string{title}
 	}
 	position := t.Subtle.On(text.Number(b.window.Cursor.Item+1) + "/" + text.Number(b.Len()) + " ")
-	lines := []string{cells.Spread(title, position, env.Width), " " + b.describe(t, b.line().Row, env.Width-2)}
-	return append(append(lines, warnings(env, b.blame.Absent)...), t.Rule.On(strings.Repeat("╌", env.Width)))
+	lines := []string{cells.Spread(title, position, env.Width), " " + b.describeOrigin(env, b.line(), env.Width-2)}
+	lines = slices.Concat(lines, warnings(env, b.blame.Absent), warnings(env, b.blame.Notices...))
+	return append(lines, t.Rule.On(strings.Repeat("╌", env.Width)))
 }
 
 // View marks the first line of each run with its merge.
@@ -91,29 +102,36 @@ func (b *Model) View(env screen.Env) []string {
 	}
 	c, marks, first := b.columns(), code.Marks{Find: b.Matcher(env.Query)}, true
 	for spot := range b.window.Rows(b, b.height, 0) {
-		row, merge, number := b.blame.Lines[spot.Item].Row, "", ""
-		if first || spot.Row == 0 && row != b.blame.Lines[spot.Item-1].Row {
-			merge = b.label(t, row, c)
+		origin, merge, number := b.blame.Origin(spot.Item+1), "", ""
+		if first || spot.Row == 0 && origin.Row != b.blame.Origin(spot.Item).Row {
+			merge = b.label(t, origin, c)
 		}
 		if spot.Row == 0 {
 			number = strconv.Itoa(spot.Item + 1)
 		}
 		// The lines of the cursor's merge stand out, wherever they are.
 		bar := t.Rule.On("│")
-		if row == b.line().Row {
+		if origin.Row == b.line().Row {
 			bar = t.Number.On("┃")
 		}
-		line := cells.Fit(merge, c.merge) + " " + bar + t.Subtle.On(fmt.Sprintf(" %*s ", c.number, number)) + b.text.Row(t, spot.Item, spot.Row, c.code, marks)
+		mark := " "
+		if origin.Skipped != nil {
+			mark = t.Warning.On("*")
+		}
+		line := cells.Fit(merge, c.merge) + mark + bar + t.Subtle.On(fmt.Sprintf(" %*s ", c.number, number)) + b.text.Row(t, spot.Item, spot.Row, c.code, marks)
 		lines, first = append(lines, t.ListLine(line, env.Width, spot == b.window.Cursor, true)), false
 	}
 	return b.Over(env, lines)
 }
 
-func (b *Model) label(t *theme.Theme, row model.Row, c columns) string {
-	if row == model.NoRow {
+func (b *Model) label(t *theme.Theme, origin model.Origin, c columns) string {
+	if origin.Uncommitted {
+		return t.Subtle.On("uncommitted")
+	}
+	if origin.Row == model.NoRow {
 		return t.Subtle.On("?")
 	}
-	m := &b.history.Merges[row]
+	m := &b.history.Merges[origin.Row]
 	label := t.Number.On(cells.Fit(m.Ref(), b.refWidth))
 	for _, part := range []string{m.Date(), emoji.Expand(text.Line(m.Title))} {
 		if cells.Width(label) < c.merge {

@@ -24,6 +24,8 @@ type Model struct {
 	code.Finder
 	// Listing shows the files without their diffs. Split asks for the two sides next to each other.
 	Listing, Split bool
+	// Options may be set before the first Sync.
+	Options model.DiffOptions
 	// alone is true for a screen of its own.
 	alone bool
 
@@ -203,6 +205,39 @@ func (d *Model) setFolded(i int, folded bool) {
 	if d.files[i].folded != folded {
 		d.rearrange(func() { d.files[i].folded = folded })
 	}
+}
+
+// setOptions compares the files again, and keeps the cursor on its line.
+func (d *Model) setOptions(options model.DiffOptions) {
+	if d.goal.Path == "" && d.files != nil {
+		d.goal = d.placeAtCursor()
+	}
+	d.Options, d.seeking = options, nil
+	d.Pause()
+	d.rearrange(func() {
+		for _, f := range d.files {
+			f.diffed, f.rows, f.texts = nil, nil, nil
+		}
+	})
+}
+
+// placeAsked returns the first place that the query's lines:, follow:, dep: or path: matches, if any.
+func (d *Model) placeAsked(env screen.Env) model.Place {
+	for _, place := range env.Results.Findings[env.Selected].Places {
+		if i := slices.IndexFunc(d.files, func(f *file) bool { return model.IsWithin(f.listed.Path, place.Path) }); i >= 0 {
+			// A line of the merge's file is no line of one of its commits'.
+			if d.alone {
+				place.Line = 0
+			}
+			return model.Place{Path: d.files[i].listed.Path, Line: place.Line}
+		}
+	}
+	for _, f := range d.files {
+		if env.Query.MatchesPath(f.listed.Path) || env.Query.MatchesPath(f.listed.OldPath()) {
+			return model.Place{Path: f.listed.Path}
+		}
+	}
+	return model.Place{}
 }
 
 func (d *Model) reachGoal() {

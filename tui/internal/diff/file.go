@@ -64,7 +64,11 @@ func (f *file) items(sideBySide bool) int {
 	// A file that is all new, or all gone, has nothing for the other side.
 	split := sideBySide && f.listed.Before.Mode != 0 && f.listed.After.Mode != 0
 	if f.ready() && (f.rows == nil || split != f.split) {
-		f.rows, f.split = nil, split
+		length := 0
+		for _, hunk := range f.diffed.Diff.Hunks {
+			length += 1 + len(hunk.Lines)
+		}
+		f.rows, f.split = make([]row, 0, length), split
 		for i, hunk := range f.diffed.Diff.Hunks {
 			f.addRows(int32(i), hunk.Lines)
 		}

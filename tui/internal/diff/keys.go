@@ -2,7 +2,6 @@ package diff
 
 import (
 	"context"
-	"errors"
 	"io"
 	"slices"
 	"strconv"
@@ -16,8 +15,11 @@ import (
 )
 
 var (
-	sideBySide = screen.Code.Action("side_by_side", "v", "Side by side on or off")
-	pager      = screen.Code.Action("pager", "|", "Show the diff in your pager")
+	sideBySide  = screen.Code.Action("side_by_side", "v", "Side by side on or off")
+	ignoreSpace = screen.Code.Action("ignore_space", "I", "Ignore white space in the diff, on or off")
+	moreContext = screen.Code.Action("more_context", "+ =", "More lines around each change")
+	lessContext = screen.Code.Action("less_context", "-", "Fewer lines around each change")
+	pager       = screen.Code.Action("pager", "|", "Show the diff in your pager")
 )
 
 // Keys are few while the list has the focus, and leave the tabs to the reader.
@@ -51,7 +53,11 @@ func (d *Model) Keys(env screen.Env) []screen.Key {
 		if d.width >= minSplitWidth {
 			split.Hint = "side by side"
 		}
-		keys = append(keys, split, screen.Key{Action: screen.Fold, Do: onFile(d.foldOrPage)}, screen.Key{Action: screen.Enter, Do: onFile(d.toggleFold)})
+		keys = append(keys, split, screen.Key{Action: screen.Fold, Do: onFile(d.foldOrPage)}, screen.Key{Action: screen.Enter, Do: onFile(d.toggleFold)},
+			screen.Key{Action: blame.HistoryAction, Hint: "history", Rank: screen.Spare, Do: onFile(d.functionHistory)},
+			screen.Key{Action: ignoreSpace, Hint: "white space", Rank: screen.Spare, Do: d.toggleSpace},
+			screen.Key{Action: moreContext, Hint: "context", Rank: screen.Spare, Do: func() screen.Request { return d.stepContext(1) }},
+			screen.Key{Action: lessContext, Hint: "context", Rank: screen.Spare, Do: func() screen.Request { return d.stepContext(-1) }})
 	}
 	keys = append(keys, screen.Key{Action: pager, Hint: "pager", Do: onFile(d.page)}, screen.Key{Action: screen.Edit, Hint: "edit", Do: onFile(d.edit)})
 	if d.alone {
@@ -77,6 +83,27 @@ func (d *Model) toggleSplit() screen.Request {
 	}
 	d.Split = !d.Split
 	return nil
+}
+
+func (d *Model) toggleSpace() screen.Request {
+	options := d.Options
+	options.IgnoreSpace = !options.IgnoreSpace
+	d.setOptions(options)
+	if options.IgnoreSpace {
+		return screen.Say("Ignoring white space")
+	}
+	return screen.Say("Showing changes of white space")
+}
+
+// contextSteps are in lines. The last shows all of most files.
+var contextSteps = []int{0, 1, model.UsualContext, 6, 12, 25, 50, 100, 10_000}
+
+func (d *Model) stepContext(by int) screen.Request {
+	options := d.Options
+	lines := contextSteps[screen.Clamp(slices.Index(contextSteps, options.Context())+by, 0, len(contextSteps)-1)]
+	options.MoreContext = lines - model.UsualContext
+	d.setOptions(options)
+	return screen.Say(text.Count(lines, "line") + " around each change")
 }
 
 func (d *Model) toggleFold(screen.Env) screen.Request {
@@ -121,7 +148,13 @@ func (d *Model) blame(screen.Env) screen.Request {
 	return screen.Push{Screen: blame.At(d.history.Graph.Commits[commit].Hash, place)}
 }
 
-var errNoContent = errors.New("this source does not give whole files")
+func (d *Model) functionHistory(screen.Env) screen.Request {
+	commit, place, _ := d.target()
+	if commit == model.NoCommit {
+		return nil
+	}
+	return screen.Push{Screen: blame.HistoryOf(d.history.Graph.Commits[commit].Hash, place)}
+}
 
 func (d *Model) edit(env screen.Env) screen.Request {
 	_, place, version := d.target()
@@ -130,10 +163,10 @@ func (d *Model) edit(env screen.Env) screen.Request {
 
 // page compares the files only as fast as the pager reads them.
 func (d *Model) page(env screen.Env) screen.Request {
-	source, x, m, all := env.Repository(), d.history.Index, d.merge, d.files
+	compare, all := d.comparer(env), d.files
 	return tools.Page(env, func(w io.Writer) error {
 		for files := range slices.Chunk(all, 32) {
-			batch := diffFiles(context.Background(), source, x, m, files)
+			batch := compare(context.Background(), files)
 			for _, f := range batch.Files {
 				if batch.err == nil {
 					_, batch.err = io.WriteString(w, text.Safe(strings.ReplaceAll(f.Patch(), "\r\n", "\n")))

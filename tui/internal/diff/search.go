@@ -7,7 +7,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
-	"mergelog/model/repository"
 	"mergelog/tui/internal/code"
 	"mergelog/tui/internal/screen"
 	"mergelog/tui/internal/scroll"
@@ -40,10 +39,10 @@ func (d *Model) newSeek(env screen.Env, after, direction int, unasked bool) *see
 }
 
 // job keeps nothing of the files without a match, so a search of a huge change takes little memory.
-func (s *seek) job(source repository.Files, x *model.Index, m *model.Merge) screen.Start {
+func (s *seek) job(compare comparer) screen.Start {
 	return func(ctx context.Context, send func(tea.Msg)) {
 		for files := range slices.Chunk(s.files, 32) {
-			batch := diffFiles(ctx, source, x, m, files)
+			batch := compare(ctx, files)
 			if batch.err != nil {
 				send(sought{err: batch.err})
 				return

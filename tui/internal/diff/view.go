@@ -93,6 +93,9 @@ func (d *Model) name(t *theme.Theme, f *file) []string {
 	case f.folded:
 		remarks, paint = append(remarks, "folded"), t.Subtle
 	}
+	if d.Options.IgnoreSpace {
+		remarks = append(remarks, "white space ignored")
+	}
 	if remarks != nil {
 		note += t.Subtle.On(" (" + text.Line(strings.Join(remarks, ", ")) + ")")
 	}

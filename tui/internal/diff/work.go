@@ -7,7 +7,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
-	"mergelog/model/repository"
 	"mergelog/tui/internal/code"
 	"mergelog/tui/internal/screen"
 )
@@ -45,7 +44,7 @@ func (d *Model) work(env screen.Env) screen.Request {
 }
 
 func (d *Model) nextJob(env screen.Env) (task, screen.Start) {
-	source, x, m := env.Repository(), d.history.Index, d.merge
+	source, x, m, compare := env.Repository(), d.history.Index, d.merge, d.comparer(env)
 	switch {
 	case d.history.Partial && !x.HasBase(m):
 		return task{}, nil
@@ -55,7 +54,7 @@ func (d *Model) nextJob(env screen.Env) (task, screen.Start) {
 			send(listed{change, true, err})
 		}
 	case d.seeking != nil:
-		return task{seeking: d.seeking}, d.seeking.job(source, x, m)
+		return task{seeking: d.seeking}, d.seeking.job(compare)
 	}
 	for _, margin := range []int{0, d.height} {
 		if files := d.missing(margin); files != nil {
@@ -64,7 +63,7 @@ func (d *Model) nextJob(env screen.Env) (task, screen.Start) {
 				if margin > 0 {
 					send(nil)
 				}
-				send(diffFiles(ctx, source, x, m, files))
+				send(compare(ctx, files))
 			}
 		}
 		if blocks := d.uncoloured(env, margin); blocks != nil {
@@ -74,16 +73,22 @@ func (d *Model) nextJob(env screen.Env) (task, screen.Start) {
 	return task{}, nil
 }
 
-func diffFiles(ctx context.Context, source repository.Files, x *model.Index, m *model.Merge, files []*file) diffed {
-	wanted := make([]model.File, len(files))
-	for i, f := range files {
-		wanted[i] = f.listed
+// comparer compares some of the files. A job may call it.
+type comparer func(context.Context, []*file) diffed
+
+func (d *Model) comparer(env screen.Env) comparer {
+	source, x, m, options := env.Repository(), d.history.Index, d.merge, d.Options
+	return func(ctx context.Context, files []*file) diffed {
+		wanted := make([]model.File, len(files))
+		for i, f := range files {
+			wanted[i] = f.listed
+		}
+		change, err := source.DiffFiles(ctx, x, m, wanted, options)
+		if err != nil {
+			change.Files = wanted
+		}
+		return diffed{files, change, err}
 	}
-	change, err := source.DiffFiles(ctx, x, m, wanted)
-	if err != nil {
-		change.Files = wanted
-	}
-	return diffed{files, change, err}
 }
 
 // missing returns a few of the files in view that are still to be compared. The first may fill the view.
@@ -123,9 +128,8 @@ func (d *Model) take(env screen.Env, msg tea.Msg) screen.Request {
 	switch msg := msg.(type) {
 	case listed:
 		d.takeList(msg)
-		if d.listed && env.Query.Code() != nil && d.goal.Path == "" && d.view.Cursor.Item == 0 && d.files != nil {
-			// A search for code is a question about where it is.
-			d.seeking = d.newSeek(env, -1, 1, true)
+		if d.listed && d.goal.Path == "" && d.view.Cursor.Item == 0 && d.files != nil {
+			d.openWhereAsked(env)
 		}
 	case diffed:
 		d.Pause()
@@ -137,6 +141,15 @@ func (d *Model) take(env screen.Env, msg tea.Msg) screen.Request {
 		return d.takeMatch(msg)
 	}
 	return nil
+}
+
+// openWhereAsked takes a query about code or files for a question about where they are.
+func (d *Model) openWhereAsked(env screen.Env) {
+	if env.Query.Code() != nil {
+		d.seeking = d.newSeek(env, -1, 1, true)
+	} else {
+		d.GoTo(d.placeAsked(env))
+	}
 }
 
 func (d *Model) takeList(answer listed) {

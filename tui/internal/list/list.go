@@ -3,11 +3,13 @@ package list
 
 import (
 	"slices"
+	"strings"
 	"time"
 
 	tea "github.com/charmbracelet/bubbletea"
 
 	"mergelog/model"
+	"mergelog/model/dependency"
 	"mergelog/tui/internal/screen"
 )
 
@@ -264,7 +266,13 @@ func (l *Model) click(y int) {
 
 // snippet is worked out only for the rows that come into view.
 func (l *Model) snippet(it entry) string {
-	if it.kind != mergeEntry && it.kind != memberEntry || !l.Query.HasWords() {
+	if it.kind != mergeEntry && it.kind != memberEntry {
+		return ""
+	}
+	if bumps := l.Findings[it.item].Dependencies; bumps != nil {
+		return strings.Join(dependency.Describe(bumps), ", ")
+	}
+	if !l.Query.HasWords() {
 		return ""
 	}
 	snippet, known := l.snippets[it.item]

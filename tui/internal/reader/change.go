@@ -26,13 +26,14 @@ func underBar(env screen.Env) screen.Env {
 func (r *Model) syncChange(env screen.Env) screen.Request {
 	h, m := r.asked.item.Snapshot, r.asked.merge()
 	if r.change != nil {
-		r.split = r.change.Split
+		r.split, r.options = r.change.Split, r.change.Options
 	}
 	var stop screen.Request
 	if r.change == nil || !r.change.Shows(h, m) {
 		first := r.change == nil
 		r.change, r.fromFiles, stop = diff.New(h, m), false, screen.Stop{}
-		if r.change.Split = r.split; first {
+		r.change.Split, r.change.Options = r.split, r.options
+		if first {
 			r.change.GoTo(r.goal)
 		}
 	}

@@ -8,7 +8,9 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/body"
+	"mergelog/model/dependency"
 	"mergelog/model/describe"
+	"mergelog/model/repository"
 	"mergelog/model/text"
 	"mergelog/tui/internal/cells"
 	"mergelog/tui/internal/emoji"
@@ -40,7 +42,7 @@ type bodyKey struct {
 
 const maxCachedLines = 20_000
 
-func (r *renderer) render(ctx context.Context, req request) page {
+func (r *renderer) render(ctx context.Context, repo repository.Files, req request) page {
 	w := &pageWriter{request: req, page: page{lines: heading(req)}}
 	switch m := req.merge(); {
 	case req.tab == commitsTab:
@@ -48,7 +50,7 @@ func (r *renderer) render(ctx context.Context, req request) page {
 	case req.raw:
 		w.text("", strings.TrimRight(req.item.Snapshot.Graph.Commits[m.Commit].Message, "\n"))
 	default:
-		w.about(r.markdown(ctx, body.Reflow(body.Clean(m.Body)), req))
+		w.about(r.markdown(ctx, body.Reflow(body.Clean(m.Body)), req), repository.DependenciesOf(ctx, repo, req.item))
 	}
 	return w.page
 }
@@ -105,7 +107,7 @@ func heading(req request) []string {
 }
 
 // about puts what ties the merge to others before its body, and the small print after.
-func (w *pageWriter) about(rendered []string) {
+func (w *pageWriter) about(rendered []string, bumps dependency.Changes) {
 	h, m, t := w.item.Snapshot, w.merge(), w.theme
 	w.lines = w.lines[:len(w.lines)-1]
 	var chips []string
@@ -129,6 +131,7 @@ func (w *pageWriter) about(rendered []string) {
 			w.hanging(t.Subtle.On(fact.Name+" "), text.Line(fact.Value))
 		}
 	}
+	listsAll := w.dependencies(bumps, fewDependencies)
 	w.gap()
 	w.lines = append(w.lines, rendered...)
 	if w.results.WantsSync[h] && m.Number != 0 && m.Body == "" && !m.Synced {
@@ -143,6 +146,10 @@ func (w *pageWriter) about(rendered []string) {
 	} else if rendered == nil {
 		w.text(t.Subtle, "No description.")
 	}
+	if !listsAll {
+		w.gap()
+		w.dependencies(dependency.Changes{List: bumps.List}, len(bumps.List))
+	}
 	w.gap()
 	w.text(t.Rule, strings.Repeat("─", w.width))
 	w.smallPrint(smallPrint...)
@@ -151,6 +158,25 @@ func (w *pageWriter) about(rendered []string) {
 	} else if evidence != nil {
 		w.foldedEvidence()
 	}
+}
+
+// fewDependencies are listed above the body. More would push it out of view.
+const fewDependencies = 4
+
+// dependencies lists the changes if there are no more than most, and otherwise counts them.
+func (w *pageWriter) dependencies(changes dependency.Changes, most int) (listed bool) {
+	for _, problem := range changes.Unread {
+		w.text(w.theme.Warning, text.Line(problem))
+	}
+	described := dependency.Describe(changes.List)
+	listed = len(described) <= most
+	if !listed {
+		described = []string{text.Count(len(described), "change") + ", listed below"}
+	}
+	for _, change := range described {
+		w.hanging(w.theme.Subtle.On("dependency "), text.Line(change))
+	}
+	return listed
 }
 
 const nameWidth = 7

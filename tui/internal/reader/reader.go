@@ -33,6 +33,7 @@ var tabs = []tab{aboutTab, commitsTab, filesTab, diffTab}
 type mode struct {
 	tab                  tab
 	raw, unfolded, split bool
+	options              model.DiffOptions
 }
 
 // Model is the reader.
@@ -130,9 +131,9 @@ func (r *Model) Sync(env screen.Env) screen.Request {
 	if !old.item.Is(want.item) || old.tab != want.tab || old.raw != want.raw {
 		r.page, r.offset, r.mark, r.commit = page{lines: heading(want)}, 0, -1, 0
 	}
-	renderer, q := r.renderer, env.Results.Query
+	renderer, q, repo := r.renderer, env.Results.Query, env.Repository()
 	return screen.Start(func(ctx context.Context, send func(tea.Msg)) {
-		p := renderer.render(ctx, want)
+		p := renderer.render(ctx, repo, want)
 		for i := 0; q.HasWords() && i < len(p.lines) && ctx.Err() == nil; i++ {
 			if q.InText(ansi.Strip(p.lines[i])) != nil {
 				p.matches = append(p.matches, i)

@@ -3,26 +3,17 @@ package tools
 
 import (
 	"cmp"
-	"errors"
 	"fmt"
 	"io"
 	"os"
-	"os/exec"
 	"path/filepath"
-	"slices"
 	"strconv"
 	"strings"
+	"time"
 
 	"mergelog/model"
 	"mergelog/tui/internal/screen"
 )
-
-// shell runs one of the user's commands as git would. What comes from the repository is only ever an argument.
-func shell(command string, args ...string) *exec.Cmd {
-	cmd := exec.Command("sh", append([]string{"-c", command + ` "$@"`, "sh"}, args...)...)
-	cmd.Stdout, cmd.Stderr = os.Stdout, os.Stderr
-	return cmd
-}
 
 // Page shows what write writes, which fails once the pager has been left.
 func Page(env screen.Env, write func(io.Writer) error) screen.Exec {
@@ -32,14 +23,14 @@ func Page(env screen.Env, write func(io.Writer) error) screen.Exec {
 			pager = env.Repository().Pager()
 		}
 		pager = cmp.Or(strings.TrimSpace(pager), os.Getenv("PAGER"), "less")
-		cmd := shell(pager)
+		cmd := command(pager)
 		// A pager that quits on a short text would have it wiped off the screen at once.
-		cmd.Env = append(os.Environ(), "LESS="+os.Getenv("LESS")+" -R -+F", "DELTA_PAGER="+cmp.Or(os.Getenv("DELTA_PAGER"), "less"))
+		cmd.Env = append(cmd.Environ(), "LESS="+os.Getenv("LESS")+" -R -+F", "DELTA_PAGER="+cmp.Or(os.Getenv("DELTA_PAGER"), "less"))
 		input, output := io.Pipe()
 		cmd.Stdin = input
 		go func() { output.CloseWithError(write(output)) }()
 		defer func() { _ = input.Close() }()
-		if err := cmd.Run(); err != nil {
+		if err := runToEnd(cmd); err != nil {
 			return fmt.Errorf("the pager %q failed: %w; the pager setting names another", pager, err)
 		}
 		return nil
@@ -51,24 +42,42 @@ func Page(env screen.Env, write func(io.Writer) error) screen.Exec {
 func Edit(env screen.Env, place model.Place, content func() (string, error)) screen.Exec {
 	return func() error {
 		then, readErr := content()
+		editor := cmp.Or(env.Repository().Editor(), "vi")
 		if dir := env.Repository().WorkTree(); dir != "" {
 			if now, err := readIn(dir, place.Path); err == nil {
-				return edit(filepath.Join(dir, place.Path), follow(then, now, place.Line))
+				return edit(editor, filepath.Join(dir, place.Path), follow(then, now, place.Line))
 			}
 		}
 		if readErr != nil {
 			return readErr
 		}
-		dir, err := os.MkdirTemp("", "mergelog-")
+		file, err := writeCopy(place.Path, then)
 		if err != nil {
 			return err
 		}
-		file := filepath.Join(dir, filepath.Base(filepath.Clean("/"+place.Path)))
-		if err = os.WriteFile(file, []byte(then), 0o400); err == nil {
-			err = edit(file, place.Line)
-		}
-		return errors.Join(err, os.RemoveAll(dir))
+		return edit(editor, file, place.Line)
 	}
+}
+
+// writeCopy leaves its copy behind, since a windowed editor reads it after its command has ended. It removes those of earlier days.
+func writeCopy(path, content string) (file string, err error) {
+	const prefix, keptFor = "mergelog-copy-", 24 * time.Hour
+	entries, _ := os.ReadDir(os.TempDir())
+	for _, entry := range entries {
+		if !strings.HasPrefix(entry.Name(), prefix) {
+			continue
+		}
+		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > keptFor {
+			// It may be another user's.
+			_ = os.RemoveAll(filepath.Join(os.TempDir(), entry.Name()))
+		}
+	}
+	dir, err := os.MkdirTemp("", prefix)
+	if err != nil {
+		return "", err
+	}
+	file = filepath.Join(dir, filepath.Base(filepath.Clean("/"+path)))
+	return file, os.WriteFile(file, []byte(content), 0o400)
 }
 
 // readIn follows no link or ".." out of the directory.
@@ -85,6 +94,9 @@ func readIn(dir, name string) (string, error) {
 // follow returns the line of now that is most like a line of then, neighbours included, and the nearest of equals.
 func follow(then, now string, line int) int {
 	const reach = 5
+	if then == now {
+		return max(1, line)
+	}
 	old, current := strings.Split(then, "\n"), strings.Split(now, "\n")
 	same := func(i, j int) bool {
 		return min(i, j) >= 0 && i < len(old) && j < len(current) && strings.TrimSpace(old[i]) == strings.TrimSpace(current[j])
@@ -104,20 +116,25 @@ func follow(then, now string, line int) int {
 	return max(1, best)
 }
 
-func edit(file string, line int) error {
-	editor := cmp.Or(strings.TrimSpace(os.Getenv("VISUAL")), strings.TrimSpace(os.Getenv("EDITOR")), "vi")
+func edit(editor, file string, line int) error {
 	number := strconv.Itoa(max(1, line))
 	args := []string{"+" + number, file}
-	switch program := filepath.Base(strings.Fields(editor)[0]); {
-	case slices.Contains([]string{"code", "code-insiders", "codium", "cursor"}, program):
+	switch programOf(editor) {
+	case "code", "code-insiders", "codium", "cursor":
 		args = []string{"--goto", file + ":" + number}
-	case slices.Contains([]string{"subl", "zed"}, program):
+	case "subl", "sublime_text", "zed":
 		args = []string{file + ":" + number}
+	case "idea", "goland", "pycharm", "webstorm", "kate", "mate":
+		args = []string{"--line", number, file}
+	case "notepad++":
+		args = []string{"-n" + number, file}
+	case "notepad", "open", "xdg-open":
+		args = []string{file}
 	}
-	cmd := shell(editor, args...)
+	cmd := command(editor, args...)
 	cmd.Stdin = os.Stdin
-	if err := cmd.Run(); err != nil {
-		return fmt.Errorf("the editor %q failed: %w; set EDITOR to another", editor, err)
+	if err := runToEnd(cmd); err != nil {
+		return fmt.Errorf("the editor %q failed: %w; git's core.editor setting names another", editor, err)
 	}
 	return nil
 }

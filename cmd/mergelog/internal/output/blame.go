@@ -6,40 +6,69 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/dependency"
 	"mergelog/model/record"
 	"mergelog/model/text"
 )
 
 // Blame writes runs of a file's lines, each under the merge that last changed it.
 func (w *Writer) Blame(h *model.Snapshot, b *model.Blame, runs []model.LineRange) error {
-	by := func(run model.LineRange) model.Item { return h.Item(b.Lines[run.Start-1].Row) }
-	digits := len(strconv.Itoa(len(b.Lines)))
+	by := func(run model.LineRange) model.Item { return h.Item(b.Origin(run.Start).Row) }
+	digits := len(strconv.Itoa(len(b.Text)))
 	return writeEach(w, runs,
 		func(run model.LineRange) record.Lines { return record.NewLines(b.Path, run, by(run)) },
 		func(run model.LineRange) string {
 			var out strings.Builder
-			out.WriteString(origin(by(run)))
-			for i, line := range b.Lines[run.Start-1:][:run.Count] {
-				fmt.Fprintf(&out, "\n  %*d  %s", digits, run.Start+i, strings.TrimRight(line.Text, "\r\n"))
+			out.WriteString(origin(h, b.Origin(run.Start)))
+			for i, line := range b.Text[run.Start-1:][:run.Count] {
+				fmt.Fprintf(&out, "\n  %*d  %s", digits, run.Start+i, strings.TrimRight(line, "\r\n"))
 			}
 			return text.Safe(out.String())
 		})
 }
 
-// Frames writes each frame of a trace with the merge that last changed its line.
-func (w *Writer) Frames(h *model.Snapshot, frames []model.Frame) error {
-	return writeEach(w, frames,
-		func(f model.Frame) record.Lines {
-			return record.NewLines(f.Path, model.LineRange{Start: f.Line, Count: 1}, h.Item(f.Row))
-		},
+// Frames writes each frame of a trace with its suspects, or else with the merge that last changed its line.
+func (w *Writer) Frames(h *model.Snapshot, trace *model.Trace) error {
+	return writeEach(w, trace.Frames,
+		func(f model.Frame) record.Frame { return record.NewFrame(h, trace, f) },
 		func(f model.Frame) string {
-			return text.Line(f.String()) + "  " + text.Line(strings.TrimSpace(f.Text)) + "\n    " + origin(h.Item(f.Row))
+			code := strings.TrimSpace(f.Text)
+			if f.Outside {
+				code = "(in " + f.Dependency + ")"
+			}
+			lines := []string{text.Line(f.String()) + "  " + text.Line(code)}
+			for _, s := range f.Suspects {
+				line := fmt.Sprintf("%-10s  %s", s.Changed, summary(h.Item(s.Row)))
+				if s.Changed == model.ChangedDependency {
+					line += "  " + text.Line(s.Bump.Step())
+				}
+				lines = append(lines, line)
+			}
+			if !trace.InRange {
+				lines = append(lines, origin(h, f.Origin))
+			} else if len(f.Suspects) == 0 {
+				lines = append(lines, "(no suspect)")
+			}
+			return strings.Join(lines, "\n    ")
 		})
 }
 
-func origin(item model.Item) string {
-	if item.IsZero() {
-		return "(older than this clone can tell)"
+func origin(h *model.Snapshot, o model.Origin) string {
+	if o.Row == model.NoRow {
+		return "(" + o.WhyNoRow() + ")"
 	}
-	return summary(item)
+	return summary(h.Item(o.Row))
+}
+
+// Bumps writes each item on a line, with the changes to dependencies that come with it.
+func (w *Writer) Bumps(items []model.Item, changesOf func(model.Item) []dependency.Change) error {
+	return writeEach(w, items,
+		func(item model.Item) record.Merge {
+			r := record.NewMerge(item)
+			r.Dependencies = changesOf(item)
+			return r
+		},
+		func(item model.Item) string {
+			return strings.TrimRight(summary(item)+"  "+text.Line(strings.Join(dependency.Describe(changesOf(item)), ", ")), " ")
+		})
 }

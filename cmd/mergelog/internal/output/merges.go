@@ -111,6 +111,12 @@ func inFull(item model.Item, change model.Change, indent string) string {
 		c := &h.Graph.Commits[id]
 		line("  " + c.Hash.Short() + "  " + c.Subject() + "  (" + h.AuthorOf(c) + ")")
 	}
+	if len(change.Dependencies) > 0 {
+		out.WriteString("\n" + text.Count(len(change.Dependencies), "dependency change") + "\n")
+	}
+	for _, c := range change.Dependencies {
+		line("  " + c.Name + "  " + c.Step() + "  (" + c.File + ")")
+	}
 	files := change.Files
 	if files != nil || change.Absent == "" {
 		out.WriteString("\n" + text.Count(len(files), "file") + "\n")

@@ -24,7 +24,7 @@ func (w *Writer) MergeWithPatch(ctx context.Context, repo repository.Repository,
 	}
 	var patches, inexact []string
 	for files := range slices.Chunk(change.Files, 64) {
-		part, err := repo.DiffFiles(ctx, item.Snapshot.Index, item.Merge(), files)
+		part, err := repo.DiffFiles(ctx, item.Snapshot.Index, item.Merge(), files, model.DiffOptions{})
 		if err != nil {
 			return err
 		}

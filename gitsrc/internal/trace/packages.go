@@ -1,0 +1,56 @@
+package trace
+
+import (
+	"path"
+	"slices"
+	"strings"
+
+	"golang.org/x/mod/module"
+
+	"mergelog/model/dependency"
+	"mergelog/model/text"
+)
+
+// Package is a dependency that a frame lies in.
+type Package struct {
+	Name string
+	// manifests are the files that can give its version.
+	manifests []string
+}
+
+// IsChangedBy reports whether a change is to the package. A Go module that replaces another shows under its own name in a trace.
+func (p Package) IsChangedBy(c dependency.Change) bool {
+	isNamed := c.Name == p.Name || strings.HasPrefix(c.To, p.Name+"@")
+	return isNamed && slices.Contains(p.manifests, path.Base(c.File))
+}
+
+var (
+	nodePackage = text.Pattern(`^.*\bnode_modules/((?:@[^/]+/)?[^/.][^/]*)/`)
+	goModule    = text.Pattern(`^(?:.*/pkg/mod/)?([^@/][^@]*)@v\d[^/]*/`)
+	crate       = text.Pattern(`/registry/src/[^/]+/([^/]+?)-\d+\.[^/]*/|/git/checkouts/([^/]+)-[0-9a-f]+/|\bvendor/([^/]+?)(?:-\d+\.[^/]*)?/src/.*\.rs$`)
+)
+
+// packageOf knows only the kinds of package whose manifests are read.
+func (p *Project) packageOf(name string) Package {
+	if found := nodePackage().FindStringSubmatch(name); found != nil {
+		return Package{found[1], []string{"package.json"}}
+	}
+	if found := crate().FindStringSubmatch(name); found != nil {
+		return Package{strings.Join(found[1:], ""), []string{"Cargo.toml", "Cargo.lock"}}
+	}
+	if found := goModule().FindStringSubmatch(name); found != nil && found[1] != "golang.org/toolchain" {
+		// The module cache writes a capital as "!" and a small letter.
+		if unescaped, err := module.UnescapePath(found[1]); err == nil {
+			found[1] = unescaped
+		}
+		return Package{found[1], []string{"go.mod"}}
+	}
+	if found := hosted().FindStringSubmatch(name); found != nil {
+		for dir := path.Dir(found[1]); dir != "."; dir = path.Dir(dir) {
+			if p.required[dir] {
+				return Package{dir, []string{"go.mod"}}
+			}
+		}
+	}
+	return Package{}
+}

@@ -1,0 +1,64 @@
+package query
+
+import (
+	"maps"
+	"regexp"
+	"slices"
+	"strings"
+
+	"mergelog/model"
+	"mergelog/model/text"
+)
+
+// AsksForDependencies reports whether the query has a dep: term.
+func (q Query) AsksForDependencies() bool {
+	return slices.ContainsFunc(q.terms, func(t term) bool { return t.key == depKey })
+}
+
+// dependencyNames is the value of dep:, which is names with commas between them. A star in one stands for any text, slashes too.
+type dependencyNames struct {
+	typed   string
+	pattern *regexp.Regexp
+}
+
+func newDependencyNames(typed string) dependencyNames {
+	source := strings.NewReplacer(`\*`, ".*", ",", "|").Replace(regexp.QuoteMeta(strings.ToValidUTF8(typed, "\uFFFD")))
+	return dependencyNames{typed, regexp.MustCompile("(?i)^(?:" + source + ")$")}
+}
+
+// pick returns the changes to those dependencies, and their files.
+func (n dependencyNames) pick(all model.Finding) (picked model.Finding) {
+	for _, c := range all.Dependencies {
+		if n.pattern.MatchString(c.Name) {
+			picked.Dependencies, picked.Places = append(picked.Dependencies, c), append(picked.Places, model.Place{Path: c.File})
+		}
+	}
+	return picked
+}
+
+// suggestDependency offers a full name for a part of one, such as go.etcd.io/bbolt for bbolt.
+func (s *search) suggestDependency(p *probe) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	changes := map[string]int{}
+	for _, found := range p.findings {
+		for _, c := range found.Dependencies {
+			changes[c.Name]++
+		}
+	}
+	best := ""
+	for _, name := range slices.Sorted(maps.Keys(changes)) {
+		if p.names.pattern.MatchString(name) {
+			return
+		}
+		if strings.Contains(text.Fold(name), text.Fold(p.names.typed)) && changes[name] > changes[best] {
+			best = name
+		}
+	}
+	switch {
+	case best != "":
+		s.hints = append(s.hints, "dep: takes a whole name; did you mean dep:"+quote(best)+"?")
+	case len(changes) == 0 && len(p.findings) > 0:
+		s.hints = append(s.hints, "none of these merges changed a dependency in go.mod, package.json, Cargo.toml or Cargo.lock, which are the files that dep: reads")
+	}
+}
