@@ -11,6 +11,7 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
+	"mergelog/gitsrc/workspace"
 	"mergelog/model"
 	"mergelog/model/query"
 	"mergelog/model/repository"
@@ -44,7 +45,7 @@ func TestATraceListsItsFramesWithTheirMerges(t *testing.T) {
 func TestATraceUnderARangeOpensOnItsSuspects(t *testing.T) {
 	trace := "\t/b/pkg/dome/rain_sensor.go:7\n\t/b/" + balancer + ":3\n"
 	d := openDemo(t, Options{Trace: trace, Range: "v1.1.0..v1.2.0"}, 80, 24).expect("suspects]", "in v1.1.0..v1.2.0", "what #1670 changed", "!#1095")
-	d.expectCursor("line       " + balancer + ":3").press("enter").expect("[Diff]", "#1670").expectCursor("+const revision = 1670")
+	d.expectCursor("line       "+balancer+":3").press("enter").expect("[Diff]", "#1670").expectCursor("+const revision = 1670")
 	d.press("esc", "]").expect("[2 frames]", "if !site.Ready()")
 	openDemo(t, Options{Trace: trace, Range: "v1.2.0..v1.2.0"}, 80, 24).expect("nothing in v1.2.0..v1.2.0 changed").press("enter").expect("no suspect")
 }
@@ -173,8 +174,8 @@ func (s slowCode) Search(ctx context.Context, h *model.Snapshot, request query.R
 	return new(query.Engine).Search(ctx, h, s, request)
 }
 
-func (s slowCode) Pickaxe(ctx context.Context, _ *model.Mainline, commits []model.CommitID, _ string, judged func(model.CommitID, []string)) (string, error) {
-	judged(commits[0], []string{"a"})
+func (s slowCode) Pickaxe(ctx context.Context, _ *model.Mainline, commits []model.CommitID, _ string, judged query.Judged) (string, error) {
+	judged(commits[0], model.Finding{Places: []model.Place{{Path: "a"}}})
 	<-ctx.Done()
 	close(s.cancelled)
 	return "", ctx.Err()
@@ -202,15 +203,30 @@ func TestTheWheelMovesTheBlameAsItTurns(t *testing.T) {
 	d.wheel(tea.MouseButtonWheelUp).wheel(tea.MouseButtonWheelUp).expect("37/")
 }
 
-// shallowBlame does not know where a file's first line came from.
+// shallowBlame does not know where a file's first lines came from, and has looked past a merge on the next.
 type shallowBlame struct{ repository.Repository }
 
-func (s shallowBlame) Blame(ctx context.Context, line *model.Mainline, path string, only ...int) (*model.Blame, error) {
+func (s shallowBlame) Blame(ctx context.Context, line *model.Mainline, path string, only ...model.LineRange) (*model.Blame, error) {
 	b, err := s.Repository.Blame(ctx, line, path, only...)
 	if err == nil {
-		b.Lines[0] = model.BlamedLine{Text: b.Lines[0].Text, Row: model.NoRow}
+		b.Spans = b.Spans[1:]
+		b.Spans[0].Skipped = &model.Skip{Row: line.Numbered(1670)[0], Written: model.Place{Path: path, Line: 3}}
 	}
 	return b, err
+}
+
+func TestAKeyReadsTheMergeThatBlameLookedPast(t *testing.T) {
+	d := newDriver(t, shallowBlame{demoSource(t)}, Options{Blame: model.Place{Path: balancer, Line: 3}}, 80, 24, termenv.Ascii)
+	t.Cleanup(d.stop)
+	d.settle()
+	d.expect(". reads skipped #1670").press(".").expect("[Diff]").expectCursor("+const revision = 1670")
+}
+
+func TestRowsAndAboutShowADependencysVersions(t *testing.T) {
+	d := driveSet(t, workspace.OpenDemoSet(workspace.Options{NoCache: true}), Options{Query: "dep:example.com/gears"}, 80, 24, termenv.Ascii)
+	t.Cleanup(d.stop)
+	d.settle()
+	d.expect("example.com/gears v0.3.0 → v0.4.0").press("enter").expect("[About]", "dependency example.com/gears v0.3.0 → v0.4.0")
 }
 
 func TestALineOfUnknownOriginLeadsNowhere(t *testing.T) {
