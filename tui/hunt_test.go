@@ -11,7 +11,6 @@ import (
 	tea "github.com/charmbracelet/bubbletea"
 	"github.com/muesli/termenv"
 
-	"mergelog/gitsrc/workspace"
 	"mergelog/model"
 	"mergelog/model/query"
 	"mergelog/model/repository"
@@ -223,9 +222,7 @@ func TestAKeyReadsTheMergeThatBlameLookedPast(t *testing.T) {
 }
 
 func TestRowsAndAboutShowADependencysVersions(t *testing.T) {
-	d := driveSet(t, workspace.OpenDemoSet(workspace.Options{NoCache: true}), Options{Query: "dep:example.com/gears"}, 80, 24, termenv.Ascii)
-	t.Cleanup(d.stop)
-	d.settle()
+	d := openWorkspace(t, Options{Query: "dep:example.com/gears"}).resize(80, 24)
 	d.expect("example.com/gears v0.3.0 → v0.4.0").press("enter").expect("[About]", "dependency example.com/gears v0.3.0 → v0.4.0")
 }
 
@@ -234,7 +231,7 @@ func TestALineOfUnknownOriginLeadsNowhere(t *testing.T) {
 	t.Cleanup(d.stop)
 	d.settle()
 	for _, key := range []string{"enter", ","} {
-		d.press("g", key).expect("This line is older than the clone can tell", balancer)
+		d.press("g", key).expect("This line is older than this clone can tell", balancer)
 	}
 }
 

@@ -72,6 +72,10 @@ func (fakeSource) Blame(context.Context, *model.Mainline, string, ...model.LineR
 	return nil, errNoFiles
 }
 
+func (fakeSource) PassageAt(context.Context, *model.Mainline, *model.Mainline, model.Place) (model.Passage, error) {
+	return model.Passage{}, errNoFiles
+}
+
 func (fakeSource) Sync(context.Context, func(repository.SyncProgress)) (repository.Synced, error) {
 	return repository.Synced{}, errors.New("this source has no forge")
 }
