@@ -44,7 +44,7 @@ func TestATraceListsItsFramesWithTheirMerges(t *testing.T) {
 func TestATraceUnderARangeOpensOnItsSuspects(t *testing.T) {
 	trace := "\t/b/pkg/dome/rain_sensor.go:7\n\t/b/" + balancer + ":3\n"
 	d := openDemo(t, Options{Trace: trace, Range: "v1.1.0..v1.2.0"}, 80, 24).expect("suspects]", "in v1.1.0..v1.2.0", "what #1670 changed", "!#1095")
-	d.expectCursor("line       "+balancer+":3").press("enter").expect("[Diff]", "#1670").expectCursor("+const revision = 1670")
+	d.expect("▌  line       "+balancer+":3").press("enter").expect("[Diff]", "#1670").expectCursor("+const revision = 1670")
 	d.press("esc", "]").expect("[2 frames]", "if !site.Ready()")
 	openDemo(t, Options{Trace: trace, Range: "v1.2.0..v1.2.0"}, 80, 24).expect("nothing in v1.2.0..v1.2.0 changed").press("enter").expect("no suspect")
 }
