@@ -78,7 +78,7 @@ func (b *bench) suspects(repo string, git func(...string) []string, changes map[
 		cmd, start := in(repo, b.mergelog, "-r", span, "--blame", "-"), time.Now()
 		cmd.Stdin = strings.NewReader(trace.String())
 		b.check(cmd.Run())
-		return measurement{time.Since(start), peakMegabytes(cmd.ProcessState)}
+		return measurement{took: time.Since(start)}
 	}, "git log --first-parent -L", peer, "< 2.0×")
 }
 
