@@ -34,7 +34,8 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 		Branches: h.branches, OffBranch: h.offBranch,
 		Listings: files.listings, Changelogs: files.changelogs, Messages: j.earlier.Messages,
 	}}
-	labeller := j.prepareLabels(files.ownership)
+	labelInput := label.Input{Remote: j.remote, Ownership: files.ownership, Rules: j.rules}
+	labeller := j.prepareLabels(labelInput)
 	in.Changelog, in.Pulls = files.changelogs.Entries, j.readPulls()
 
 	x, err := j.buildRows(ctx, in, h.paths, d)
@@ -56,10 +57,22 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 	}
 
 	j.out.report(model.Progress{Stage: model.Labelling})
+	head := x.Select(x.Graph.Find(j.head), nil)
+	if j.showsFirstLoad() {
+		// Links take longer than labels, and change few of them. So the labels are shown first, and then brought up to date.
+		labelled, memo := labeller.Assign(x.Copy(), head)
+		if err := j.out.rows(ctx, labelled); err != nil {
+			return nil, err
+		}
+		labeller = label.Prepare(labelInput, label.Earlier{Memo: memo(), Labels: labelled.Labels})
+	}
 	d.Patches = j.linkByChanges(ctx, x)
-	d.Index, d.labelMemo = labeller.Assign(x, x.Select(x.Graph.Find(j.head), nil))
+	d.Index, d.labelMemo = labeller.Assign(x, head)
 	return d, ctx.Err()
 }
+
+// showsFirstLoad is false for a reload, which keeps its old rows on show until the new ones are complete.
+func (j *job) showsFirstLoad() bool { return j.out.rows != nil && j.earlier.Index == nil }
 
 // deriveReleases keeps the earlier rows, and works out again what rests on the tags.
 func (j *job) deriveReleases(h *history, in build.Input) (*derived, error) {
@@ -88,12 +101,12 @@ func (j *job) onlyReleasesChanged(h *history, key cache.Key) bool {
 		slices.EqualFunc(h.graph.Commits, j.earlier.Index.Graph.Commits, sameHash)
 }
 
-func (j *job) prepareLabels(ownership []label.File) *label.Labeller {
+func (j *job) prepareLabels(in label.Input) *label.Labeller {
 	earlier := label.Earlier{Memo: j.earlier.Labels}
 	if j.earlier.Index != nil {
 		earlier.Labels = j.earlier.Index.Labels
 	}
-	return label.Prepare(label.Input{Remote: j.remote, Ownership: ownership, Rules: j.rules}, earlier)
+	return label.Prepare(in, earlier)
 }
 
 func (j *job) readPulls() (pulls []model.Pull) {
@@ -112,8 +125,7 @@ func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, 
 		d.Scans = scans
 	}
 	paths.askForRows(x)
-	// A reload keeps its old labels on show until the new ones are there.
-	if j.out.rows == nil || j.earlier.Index != nil {
+	if !j.showsFirstLoad() {
 		return x, nil
 	}
 	return x.Copy(), j.out.rows(ctx, x)
@@ -121,11 +133,12 @@ func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, 
 
 // linkByChanges links the backports and reverts that only their changes give away.
 func (j *job) linkByChanges(ctx context.Context, x *model.Index) (patches []cache.Patch) {
-	build.Refine(x, func(changes []build.Trees) []build.PatchID {
-		ids, read := patchIDs(ctx, j.objects, changes, j.earlier.Patches)
-		patches = append(patches, read...)
-		j.objects.ReleasePages()
-		return ids
+	build.Refine(x, func(pairs []build.Pair) (same []bool) {
+		patches = comparePatches(ctx, j.objects, pairs, j.earlier.Patches)
+		for _, p := range patches {
+			same = append(same, p.Same)
+		}
+		return same
 	})
 	return patches
 }

@@ -140,7 +140,7 @@ type objectSource interface {
 type output struct {
 	// report is never nil.
 	report func(model.Progress)
-	// mainline shows the newest commits, and rows shows all the rows before they have labels. Either may be nil.
+	// mainline shows the newest commits, and rows shows all the rows before they have labels, and before they have all their links. Either may be nil.
 	mainline func(context.Context, *model.Graph) error
 	rows     func(context.Context, *model.Index) error
 	// reloads is false where no later load can use this one's work.

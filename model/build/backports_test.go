@@ -7,7 +7,6 @@ import (
 	"testing"
 
 	"mergelog/model"
-	"mergelog/model/build"
 	"mergelog/model/describe"
 	"mergelog/model/internal/story"
 )
@@ -37,6 +36,15 @@ func TestBackportsThatNameTheirSource(t *testing.T) {
 	}
 }
 
+func TestAPartThatMergedAheadOfItsPullRequestIsNoBackport(t *testing.T) {
+	s := story.New()
+	s.Push("Oil the dome (#2)\n\nCherry-picked from #1")
+	s.Push("Park the dome (#1)")
+	if h := s.Snapshot(); h.Merges[h.Numbered(1)[0]].Links != nil {
+		t.Errorf("got %+v", h.Merges[h.Numbered(1)[0]].Links)
+	}
+}
+
 func TestBackportsThatDoNot(t *testing.T) {
 	s := story.New()
 	s.Touch(s.Push("In the branch already (#1)"), "a")
@@ -62,16 +70,6 @@ func TestBackportsThatDoNot(t *testing.T) {
 	expectLinks(t, everyLine(s), "15 cherry-pick of #11 on release-1, cherry-pick of #3 on main", "14", "13 may be the same change as #6 on main", "12",
 		"11 backported as #15 on release-0, cherry-pick of #3 on main", "10 cherry-pick of #2 on main",
 		"6 may be the same change as #13 on release-1", "5", "4", "3 backported as #11 on release-1, backported as #15 on release-0", "2 backported as #10 on release-1", "1")
-}
-
-func TestPatchIDsIgnorePlaceAndSpacingOnly(t *testing.T) {
-	id := func(path, before, after string) build.PatchID {
-		return build.PatchID(0).With([]byte(path), build.LineSum([]byte(before)), build.LineSum([]byte(after)))
-	}
-	own := id("a", "one\ntwo\n", "one\nthree\n")
-	if own != id("a", "zero\r\ntwo\r\n", "zero\r\n\tthree\r\n") || own == id("b", "two\n", "three\n") || own == id("a", "three\n", "two\n") || own == id("a", "two\n", "there\n") {
-		t.Error("patch ids must be equal for the same lines in the same file, and only then")
-	}
 }
 
 func TestEachForgesRevert(t *testing.T) {

@@ -132,11 +132,11 @@ func (d *draft) finish(facts *body.Facts) (labels []model.Label) {
 }
 
 // Refine adds the links that rest on what the rows changed, and so needs the paths
-// of x. patchIDs is asked only about likely pairs. It changes x.Merges.
-func Refine(x *model.Index, patchIDs func([]Trees) []PatchID) {
+// of x. samePatch is asked only about likely pairs. It changes x.Merges.
+func Refine(x *model.Index, samePatch SamePatch) {
 	checkNamesakes(x)
 	narrowReverts(x)
-	linkBackports(x, patchIDs)
+	linkBackports(x, samePatch)
 	markPartialBackports(x)
 	showBackports(x)
 	shareNotes(x)

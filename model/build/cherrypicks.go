@@ -1,6 +1,7 @@
 package build
 
 import (
+	"slices"
 	"strings"
 
 	"mergelog/model"
@@ -56,7 +57,11 @@ func (l *linker) cherryPickSources(d *draft) []model.Link {
 		}
 	}
 	// The search is quickest for a phrase that starts with a rare letter.
-	return append(links, l.linksTo(d, model.CherryPickOf, l.cited(d, "ked from commit"))...)
+	links = append(links, l.linksTo(d, model.CherryPickOf, l.cited(d, "ked from commit"))...)
+	// What was split off a pull request that then merged to the same branch is no backport of it.
+	return slices.DeleteFunc(links, func(link model.Link) bool {
+		return link.Row != model.NoRow && link.Row < d.row && l.merges[link.Row].Into == d.Into
+	})
 }
 
 // mentionsPick spares the patterns nearly every line.

@@ -32,7 +32,7 @@ var cheapEvidence = []evidence{
 }
 
 // linkBackports links the rows on release branches to the sources that they do not name.
-func linkBackports(x *model.Index, patchIDs func([]Trees) []PatchID) {
+func linkBackports(x *model.Index, samePatch SamePatch) {
 	m := newMatcher(x)
 	if m == nil {
 		return
@@ -47,7 +47,7 @@ func linkBackports(x *model.Index, patchIDs func([]Trees) []PatchID) {
 			}
 		}
 	}
-	m.linkEqualPatches(patchIDs)
+	m.linkEqualPatches(samePatch)
 	for _, row := range m.backports {
 		m.linkLikely(row)
 	}
@@ -168,8 +168,8 @@ func (m *matcher) byGist(backport model.Row) []model.Row {
 		return nil
 	}
 	key := title.Key(gist)
-	same := slices.DeleteFunc(m.sameRareFile(backport), func(source model.Row) bool {
-		return m.gap(backport, source) > maxTitleGap || m.gistKey(source) != key
+	same := m.sameRareFile(backport, func(source model.Row) bool {
+		return m.gap(backport, source) <= maxTitleGap && m.gistKey(source) == key
 	})
 	if len(same) == 0 || !m.isOneOnEachBranch(same) {
 		return nil
@@ -237,20 +237,18 @@ func (m *matcher) linkLikely(backport model.Row) {
 		return
 	}
 	b := &m.Merges[backport]
-	unclaimed := func(rows []model.Row) []model.Row {
-		return slices.DeleteFunc(rows, func(source model.Row) bool {
-			s := &m.Merges[source]
-			onBranch := func(other *model.Merge) bool { return other.Into == b.Into }
-			return s.OnReleaseBranch || m.gap(backport, source) > maxTitleGap ||
-				slices.ContainsFunc(m.Linked(source, model.CherryPickedAs), onBranch)
-		})
+	isUnclaimed := func(source model.Row) bool {
+		onBranch := func(other *model.Merge) bool { return other.Into == b.Into }
+		return !m.Merges[source].OnReleaseBranch && m.gap(backport, source) <= maxTitleGap &&
+			!slices.ContainsFunc(m.Linked(source, model.CherryPickedAs), onBranch)
 	}
 	weight := title.Weight(b.Title)
-	kind, likely := model.SameTitle, unclaimed(m.sameWords(backport, m.titleKeys[backport]))
-	likely = slices.DeleteFunc(likely, func(source model.Row) bool { return weight < tellingWeight && areApart(m.Index, backport, source) })
+	kind, likely := model.SameTitle, slices.DeleteFunc(m.sameWords(backport, m.titleKeys[backport]), func(source model.Row) bool {
+		return !isUnclaimed(source) || weight < tellingWeight && areApart(m.Index, backport, source)
+	})
 	if len(likely) == 0 && weight >= tellingWeight {
 		words := title.TellingWords(b.Title)
-		kind, likely = model.SimilarTitle, slices.DeleteFunc(unclaimed(m.sameRareFile(backport)), func(source model.Row) bool {
+		kind, likely = model.SimilarTitle, slices.DeleteFunc(m.sameRareFile(backport, isUnclaimed), func(source model.Row) bool {
 			other := m.tellingWords(source)
 			return title.Overlap(words, other) < minOverlap || nameOtherVersions(words, other)
 		})

@@ -4,7 +4,6 @@ import (
 	"testing"
 
 	"mergelog/model"
-	"mergelog/model/build"
 	"mergelog/model/internal/story"
 )
 
@@ -52,7 +51,7 @@ func TestATitleThatSaysLittleOrRecursNeedsTheSamePatch(t *testing.T) {
 		{"release: v7.0.8"},
 		{"Refresh the vendored telescope tables", "Refresh the vendored telescope tables"},
 	} {
-		for patch, want := range map[build.PatchID]model.Relation{1: model.CherryPickOf, 2: model.MaybeSameAs} {
+		for patch, want := range map[int]model.Relation{1: model.CherryPickOf, 2: model.MaybeSameAs} {
 			s := story.New()
 			fork := s.Head
 			for _, title := range titles {

@@ -34,6 +34,8 @@ type matcher struct {
 	// forkedAt holds each commit's newest ancestor on the main branch.
 	forkedAt []model.CommitID
 	mainTip  model.CommitID
+	// crossed is true for a commit that may have another release branch's among its ancestors.
+	crossed []bool
 	// titleKeys go with the rows, and subjectKeys with the commits.
 	titleKeys, subjectKeys []uint64
 
@@ -66,9 +68,24 @@ func newMatcher(x *model.Index) *matcher {
 	m.owner = owners(len(x.Graph.Commits), x.Merges)
 	m.forkedAt = x.Graph.ForkPoints()
 	m.mainTip = slices.Max(m.forkedAt)
+	m.crossed = m.findCrossings()
 	m.byPath = sync.OnceValue(m.indexPaths)
 	m.indexWords()
 	return m
+}
+
+func (m *matcher) findCrossings() []bool {
+	commits, crossed := m.Graph.Commits, make([]bool, len(m.owner))
+	isOfOneBranch := func(a, b model.Row) bool {
+		return a != model.NoRow && b != model.NoRow && m.Merges[a].Into == m.Merges[b].Into
+	}
+	for id := range commits {
+		crossed[id] = slices.ContainsFunc(commits[id].Parents, func(parent model.CommitID) bool {
+			isOnMain := parent <= m.forkedAt[id]
+			return !isOnMain && (crossed[parent] || !isOfOneBranch(m.owner[id], m.owner[parent]))
+		})
+	}
+	return crossed
 }
 
 // indexWords files every row and commit under the titles, subjects, dates and numbers that the backports have.
@@ -191,9 +208,9 @@ func (m *matcher) sameWords(backport model.Row, key uint64) []model.Row {
 	return slices.DeleteFunc(slices.Clone(m.byWords[key]), func(source model.Row) bool { return !m.eligible(source, backport) })
 }
 
-// sameRareFile returns the eligible rows, of those nearest in time, that changed the
+// sameRareFile returns the eligible rows that fit, of those nearest in time, that changed the
 // backport's least often changed file. A file that only the backport changed is passed over.
-func (m *matcher) sameRareFile(backport model.Row) (rows []model.Row) {
+func (m *matcher) sameRareFile(backport model.Row, fits func(model.Row) bool) (rows []model.Row) {
 	const reach = 64
 	var rarest []model.Row
 	for _, path := range m.PathsOf(backport) {
@@ -203,7 +220,7 @@ func (m *matcher) sameRareFile(backport model.Row) (rows []model.Row) {
 	}
 	at, _ := slices.BinarySearch(rarest, backport)
 	for _, source := range rarest[max(0, at-reach):min(len(rarest), at+reach)] {
-		if m.eligible(source, backport) {
+		if fits(source) && m.eligible(source, backport) {
 			rows = append(rows, source)
 		}
 	}
@@ -268,7 +285,7 @@ func (m *matcher) eligible(source, backport model.Row) bool {
 		return !onTopicBranch
 	case siblingBefore:
 		// One release branch may have forked from another.
-		return m.siblingsToo && m.isOpen(backport) && !m.Graph.Holds(b.Commit, s.Commit)
+		return m.siblingsToo && m.isOpen(backport) && !(m.crossed[b.Commit] && m.Graph.Holds(b.Commit, s.Commit))
 	case siblingAfter:
 		// Without a source of its own, the later one will be linked to the earlier.
 		return m.siblingsToo && m.isOpen(backport) && len(m.originsOf(source)) == 1

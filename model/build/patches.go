@@ -8,19 +8,19 @@ import (
 	"mergelog/model/internal/title"
 )
 
-// suspect is a possible source, which equal patch ids would prove.
+// suspect is a possible source, which the same patch would prove.
 type suspect struct {
 	backport, source model.Row
 	// commit is the backport's, or NoCommit for its whole change.
-	commit      model.CommitID
-	own, theirs Trees
+	commit model.CommitID
+	Pair
 }
 
 // maxSuspects bounds the patches read for one backport or commit.
 const maxSuspects = 8
 
 // linkEqualPatches is the last resort, since it reads the files' contents.
-func (m *matcher) linkEqualPatches(patchIDs func([]Trees) []PatchID) {
+func (m *matcher) linkEqualPatches(samePatch SamePatch) {
 	var suspects []suspect
 	for _, row := range m.backports {
 		suspects = append(suspects, m.commitSuspects(row)...)
@@ -28,10 +28,15 @@ func (m *matcher) linkEqualPatches(patchIDs func([]Trees) []PatchID) {
 			suspects = append(suspects, m.rowSuspects(row)...)
 		}
 	}
+	pairs := make([]Pair, len(suspects))
+	for i, s := range suspects {
+		pairs[i] = s.Pair
+	}
 	linked := suspect{backport: model.NoRow}
-	for _, s := range equalPatches(suspects, patchIDs) {
+	for i, same := range samePatch(pairs) {
+		s := suspects[i]
 		isNext := linked.backport != s.backport || linked.commit != s.commit
-		if isNext && m.eligible(s.source, s.backport) {
+		if same && isNext && m.eligible(s.source, s.backport) {
 			linked = s
 			m.link(s.backport, s.source, model.SamePatch)
 		}
@@ -56,7 +61,7 @@ func (m *matcher) commitSuspects(backport model.Row) (suspects []suspect) {
 			return cmp.Or(m.compare(backport, m.owner[x], m.owner[y]), cmp.Compare(x, y))
 		})
 		for _, other := range same[:min(len(same), maxSuspects)] {
-			suspects = append(suspects, suspect{backport, m.owner[other], id, treesOf(id), treesOf(other)})
+			suspects = append(suspects, suspect{backport, m.owner[other], id, Pair{treesOf(id), treesOf(other)}})
 		}
 	}
 	return suspects
@@ -65,9 +70,7 @@ func (m *matcher) commitSuspects(backport model.Row) (suspects []suspect) {
 // rowSuspects pairs a backport with the rows that changed just the same files, best first.
 // Where there are many, as for go.mod, it keeps those whose titles are most alike, and then the nearest.
 func (m *matcher) rowSuspects(backport model.Row) (suspects []suspect) {
-	same := slices.DeleteFunc(m.sameRareFile(backport), func(source model.Row) bool {
-		return !slices.Equal(m.PathsOf(source), m.PathsOf(backport))
-	})
+	same := m.sameRareFile(backport, func(source model.Row) bool { return slices.Equal(m.PathsOf(source), m.PathsOf(backport)) })
 	if len(same) > maxSuspects {
 		overlap := func(source model.Row) float64 { return title.Overlap(m.tellingWords(backport), m.tellingWords(source)) }
 		distance := func(source model.Row) model.Row { return max(source-backport, backport-source) }
@@ -80,30 +83,7 @@ func (m *matcher) rowSuspects(backport model.Row) (suspects []suspect) {
 	own, _ := TreesOf(m.Index, &m.Merges[backport])
 	for _, source := range same {
 		theirs, _ := TreesOf(m.Index, &m.Merges[source])
-		suspects = append(suspects, suspect{backport, source, model.NoCommit, own, theirs})
+		suspects = append(suspects, suspect{backport, source, model.NoCommit, Pair{own, theirs}})
 	}
 	return suspects
-}
-
-// equalPatches returns the suspects whose patch ids agree.
-func equalPatches(suspects []suspect, patchIDs func([]Trees) []PatchID) (proven []suspect) {
-	side := func(of func(suspect) Trees) []PatchID {
-		changes := make([]Trees, len(suspects))
-		for i, s := range suspects {
-			changes[i] = of(s)
-		}
-		return patchIDs(changes)
-	}
-	// In a clone without files' contents, the backports' own changes are all that is tried.
-	own := map[Trees]PatchID{}
-	for i, id := range side(func(s suspect) Trees { return s.own }) {
-		own[suspects[i].own] = id
-	}
-	suspects = slices.DeleteFunc(suspects, func(s suspect) bool { return own[s.own] == 0 })
-	for i, id := range side(func(s suspect) Trees { return s.theirs }) {
-		if id == own[suspects[i].own] {
-			proven = append(proven, suspects[i])
-		}
-	}
-	return proven
 }

@@ -63,14 +63,7 @@ type found struct {
 }
 
 func findReferences(s string, defined definitions) (all []found) {
-	// The pattern is slow, and most of an entry comes before the first word that could hold a number.
-	from := firstNumber(s)
-	for _, at := range reference().FindAllStringSubmatchIndex(s[from:], maxReferences) {
-		for i := range at {
-			if at[i] >= 0 {
-				at[i] += from
-			}
-		}
+	for _, at := range referencesIn(s) {
 		group := func(i int) string { return s[max(0, at[2*i]):max(0, at[2*i+1])] }
 		glued := at[0] > 0 && group(5) != "" && (isWordByte(s[at[0]-1]) || s[at[0]-1] == '&')
 		inCode := strings.Count(s[:at[0]], "`")%2 == 1 && strings.Contains(s[at[1]:], "`")
@@ -94,10 +87,37 @@ func findReferences(s string, defined definitions) (all []found) {
 	return all
 }
 
+// referencesIn returns the places of the pattern's matches. It is slow, so it is given only the stretches
+// from a word that could hold a number to the next closing bracket, which no match goes past.
+func referencesIn(s string) (matches [][]int) {
+	end := 0
+	for stretch := range strings.SplitAfterSeq(s, ")") {
+		from := end + firstNumber(stretch)
+		if end += len(stretch); from == end {
+			continue
+		}
+		for _, at := range reference().FindAllStringSubmatchIndex(s[from:end], maxReferences-len(matches)) {
+			for i := range at {
+				if at[i] >= 0 {
+					at[i] += from
+				}
+			}
+			matches = append(matches, at)
+		}
+	}
+	return matches
+}
+
+// startsHash reports whether a letter follows the digits at the start of s.
+func startsHash(s string) bool {
+	rest := strings.TrimLeft(s, "0123456789")
+	return rest != "" && 'a' <= rest[0] && rest[0] <= 'f'
+}
+
 // firstNumber returns a place before which no reference begins.
 func firstNumber(s string) int {
 	for i := 1; i < len(s); i++ {
-		if '0' <= s[i] && s[i] <= '9' && strings.IndexByte("#!/[-Rr ", s[i-1]) >= 0 {
+		if '0' <= s[i] && s[i] <= '9' && strings.IndexByte("#!/[-Rr ", s[i-1]) >= 0 && !startsHash(s[i:]) {
 			start := strings.LastIndexAny(s[:i], " \n")
 			// The longest words before a number are "[pull request".
 			return len(text.Cut(s, max(0, start-len("[pull request"))))

@@ -56,11 +56,11 @@ type Changelogs struct {
 	Absent int
 }
 
-// Patch is a change whose patch id was needed.
+// Patch is a pair of changes that had to be compared.
 type Patch struct {
-	build.Trees
-	ID build.PatchID
-	// Lacks is the object that a partial clone must fetch before the change can have an id.
+	build.Pair
+	Same bool
+	// Lacks is the object that a partial clone must fetch before they can be.
 	Lacks model.Hash
 }
 

@@ -62,9 +62,11 @@ func (c *codec) memo(e *Entry) {
 	list(c, &e.Labels.Rows, number)
 	c.string(&e.Labels.Learned)
 	list(c, &e.Patches, func(c *codec, p *Patch) {
-		c.bytes(p.Before[:])
-		c.bytes(p.After[:])
-		number(c, &p.ID)
+		for _, change := range []*build.Trees{&p.Own, &p.Theirs} {
+			c.bytes(change.Before[:])
+			c.bytes(change.After[:])
+		}
+		c.flag(&p.Same)
 		c.bytes(p.Lacks[:])
 	})
 	list(c, &e.Listings, func(c *codec, l *Listing) {

@@ -32,7 +32,7 @@ type Story struct {
 	// Files holds the manifests and the changelogs' paths.
 	Files release.Files
 	// Patches holds the patch id of the change that a commit ends.
-	Patches map[model.Hash]build.PatchID
+	Patches map[model.Hash]int
 
 	records map[model.Hash]*model.Record
 	paths   map[model.Hash][]string
@@ -42,7 +42,7 @@ type Story struct {
 func New() *Story {
 	s := &Story{
 		Author: "Wren Finch", Now: time.Date(2020, 1, 1, 12, 0, 0, 0, time.Local), Step: time.Minute,
-		Patches: map[model.Hash]build.PatchID{}, records: map[model.Hash]*model.Record{}, paths: map[model.Hash][]string{},
+		Patches: map[model.Hash]int{}, records: map[model.Hash]*model.Record{}, paths: map[model.Hash][]string{},
 	}
 	s.Head = s.Commit("Start")
 	return s
@@ -121,12 +121,11 @@ func (s *Story) Snapshot() *model.Snapshot {
 		}
 	}
 	x = build.WithPackages(x, in, s.Files)
-	build.Refine(x, func(changes []build.Trees) []build.PatchID {
-		ids := make([]build.PatchID, len(changes))
-		for i, change := range changes {
-			ids[i] = s.Patches[change.After]
+	build.Refine(x, func(pairs []build.Pair) (same []bool) {
+		for _, p := range pairs {
+			same = append(same, s.Patches[p.Own.After] != 0 && s.Patches[p.Own.After] == s.Patches[p.Theirs.After])
 		}
-		return ids
+		return same
 	})
 	head := x.Select(in.Graph.Find(s.Head), nil)
 	x, _ = label.Prepare(s.Labels, label.Earlier{}).Assign(x, head)

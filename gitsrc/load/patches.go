@@ -1,0 +1,199 @@
+package load
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"runtime"
+	"slices"
+	"sync"
+	"sync/atomic"
+
+	"github.com/go-git/go-git/v5/plumbing"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/cache"
+	"mergelog/gitsrc/internal/generated"
+	"mergelog/gitsrc/internal/tree"
+	"mergelog/model"
+	"mergelog/model/build"
+	"mergelog/model/changelog"
+)
+
+// maxPatchFiles is the most files of a change that is compared. A larger one is a vendoring, or a merge of a whole branch.
+const maxPatchFiles = 500
+
+// batchSize is how many pairs a worker takes at once, and reads before it gives their pages back.
+// Neighbours share changes. They lie all over the pack, and each read maps far more than it needs.
+const batchSize = 64
+
+// comparePatches says of each pair whether its two changes are the same patch, and reads only those that known lacks.
+func comparePatches(ctx context.Context, source objectSource, pairs []build.Pair, known []cache.Patch) []cache.Patch {
+	remembered := make(map[build.Pair]cache.Patch, len(known))
+	for _, p := range known {
+		remembered[p.Pair] = p
+	}
+	all := make([]cache.Patch, len(pairs))
+	var unread []*cache.Patch
+	objects := source.NewReader(gitsrc.SmallCache / 16)
+	// absent is the last object that was found to be so. A backport's pairs tend to lack the same one.
+	var absent model.Hash
+	for i, pair := range pairs {
+		p, holds := remembered[pair]
+		if holds && p.Lacks != (model.Hash{}) && p.Lacks != absent {
+			if holds = gitsrc.IsAbsent(objects.HasEncodedObject(plumbing.Hash(p.Lacks))); holds {
+				absent = p.Lacks
+			}
+		}
+		if all[i] = p; !holds {
+			all[i], unread = cache.Patch{Pair: pair}, append(unread, &all[i])
+		}
+	}
+	batches := slices.Collect(slices.Chunk(unread, batchSize))
+	var next atomic.Int64
+	var workers sync.WaitGroup
+	for range min(runtime.GOMAXPROCS(0), len(batches)) {
+		workers.Go(func() {
+			objects := source.NewReader(min(gitsrc.LargeCache/4, len(unread)*gitsrc.SmallCache/16))
+			r := patchReader{objects, objects.NewDiffer(), map[build.Trees][]changedFile{}, map[model.Hash]uint64{}}
+			for i := int(next.Add(1)) - 1; i < len(batches) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
+				for _, p := range batches[i] {
+					r.fill(p)
+				}
+				source.ReleasePages()
+			}
+		})
+	}
+	workers.Wait()
+	return all
+}
+
+type patchReader struct {
+	objects *gitsrc.Reader
+	differ  *tree.Differ
+	changes map[build.Trees][]changedFile
+	// sums holds each blob's lineSum: one change's result is the next one's start.
+	sums map[model.Hash]uint64
+}
+
+type changedFile struct {
+	path          string
+	before, after tree.Entry
+	// bulky is true for a lock file or a changelog, which is slow to read and seldom the only one to differ.
+	bulky bool
+}
+
+// fill sets a pair's verdict, or else the object that it lacks. Damage proves nothing
+// here, and is reported where the object is asked for.
+func (r patchReader) fill(p *cache.Patch) {
+	same, err := r.same(p.Pair)
+	var unreadable *gitsrc.ReadError
+	switch {
+	case errors.As(err, &unreadable):
+		p.Lacks = unreadable.Hash
+	case err != nil:
+		// The next load finds this object, and so tries again.
+		p.Lacks = p.Own.After
+	default:
+		p.Same = same
+	}
+}
+
+// same reads a file only where the names and the blobs' ids leave the answer open, and stops at the first that differs.
+func (r patchReader) same(pair build.Pair) (bool, error) {
+	own, err := r.files(pair.Own)
+	if err != nil || own == nil {
+		return false, err
+	}
+	theirs, err := r.files(pair.Theirs)
+	if err != nil || !slices.EqualFunc(own, theirs, func(a, b changedFile) bool { return a.path == b.path }) {
+		return false, err
+	}
+	// Two changes that only move lines, or change their spacing, are the same only if their contents are.
+	proven := false
+	for i, a := range own {
+		b := theirs[i]
+		if a.before.Hash == b.before.Hash && a.after.Hash == b.after.Hash {
+			proven = true
+			continue
+		}
+		ownID, ownErr := r.id(a)
+		if ownErr != nil {
+			return false, ownErr
+		}
+		if theirID, err := r.id(b); err != nil || theirID != ownID {
+			return false, err
+		}
+		proven = proven || ownID != 0
+	}
+	return proven, nil
+}
+
+// files returns those of a change with the bulky ones last, or nil if there are too many.
+func (r patchReader) files(change build.Trees) ([]changedFile, error) {
+	files, known := r.changes[change]
+	if known {
+		return files, nil
+	}
+	err := r.differ.Diff(change.Before, change.After, func(path []byte, before, after tree.Entry) {
+		if name := string(path); len(files) <= maxPatchFiles {
+			files = append(files, changedFile{name, before, after, generated.Is(name, nil) || changelog.IsFile(name)})
+		}
+	})
+	if err != nil || len(files) > maxPatchFiles {
+		return nil, err
+	}
+	place := map[bool]int{true: 1}
+	slices.SortStableFunc(files, func(a, b changedFile) int { return cmp.Compare(place[a.bulky], place[b.bulky]) })
+	r.changes[change] = files
+	return files, nil
+}
+
+// id is equal for two changes that add and remove the same lines. It needs no diff, since it ignores their place.
+func (r patchReader) id(f changedFile) (uint64, error) {
+	before, err := r.sum(f.before)
+	if err != nil {
+		return 0, err
+	}
+	after, err := r.sum(f.after)
+	return after - before, err
+}
+
+func (r patchReader) sum(e tree.Entry) (uint64, error) {
+	sum, known := r.sums[e.Hash]
+	switch {
+	case known || e.Mode == 0:
+	case e.IsSubmodule():
+		sum = lineSum([]byte(e.Hash.String()))
+	default:
+		content, err := r.objects.Borrow(e.Hash, plumbing.BlobObject)
+		if err != nil {
+			return 0, err
+		}
+		sum = lineSum(content)
+		r.sums[e.Hash] = sum
+	}
+	return sum, nil
+}
+
+// lineSum adds up a hash of each line that is not blank, without its white space.
+func lineSum(content []byte) (sum uint64) {
+	// FNV-1a, with a last mix so that sums of similar lines do not cancel.
+	const basis, prime, mixer = 14695981039346656037, 1099511628211, 0x9e3779b97f4a7c15
+	line := uint64(basis)
+	end := func() {
+		if line != basis {
+			line = (line ^ line>>32) * mixer
+			sum, line = sum+(line^line>>29), basis
+		}
+	}
+	for _, c := range content {
+		if c > ' ' {
+			line = (line ^ uint64(c)) * prime
+		} else if c == '\n' {
+			end()
+		}
+	}
+	end()
+	return sum
+}

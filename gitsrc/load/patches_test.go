@@ -1,0 +1,65 @@
+package load
+
+import (
+	"testing"
+
+	"mergelog/gitsrc/internal/gittest"
+	"mergelog/model"
+)
+
+func TestTheSamePatchIgnoresPlaceAndSpacingOnly(t *testing.T) {
+	t.Parallel()
+	for name, c := range map[string]struct {
+		// files are the backport's, and blobless leaves their contents out of the clone.
+		files          []string
+		blobless, same bool
+	}{
+		"other place and spacing":  {[]string{"a", "one\r\n\tthree\r\n", "go.sum", "2\n"}, false, true},
+		"another line":             {[]string{"a", "one\nthere\n", "go.sum", "2\n"}, false, false},
+		"only a lock file differs": {[]string{"a", "one\nthree\n", "go.sum", "3\n"}, false, false},
+		"one file fewer":           {[]string{"a", "one\nthree\n"}, false, false},
+		"equal blobs, unread":      {[]string{"go.sum", "2\n", "b", "new\n"}, true, true},
+		"other blobs, unread":      {[]string{"a", "one\nthree\n", "go.sum", "2\n"}, true, false},
+	} {
+		r := gittest.New(t)
+		r.Commit("Start", "a", "one\ntwo\n", "go.sum", "1\n")
+		r.Git("branch", "release-1")
+		r.Commit("Make room (#1)", "a", "zero\none\ntwo\n")
+		if c.blobless && c.same {
+			r.Commit("Park the dome (#2)", c.files...)
+		} else {
+			r.Commit("Park the dome (#2)", "a", "zero\none\nthree\n", "go.sum", "2\n")
+		}
+		r.Git("switch", "release-1")
+		r.Commit("Some fix (#3)", c.files...)
+		r.Git("switch", "main")
+		if c.blobless {
+			r = r.Clone("--filter=blob:none", "--no-checkout")
+		}
+		h := load(t, r.Dir, Options{})
+		if got := h.Merges[h.Numbered(2)[0]].Has(model.CherryPickedAs); got != c.same {
+			t.Errorf("%s: linked is %v", name, got)
+		}
+	}
+}
+
+func TestLabelsAreShownBeforeBackportsAreLinked(t *testing.T) {
+	t.Parallel()
+	r := gittest.New(t)
+	r.Commit("Start", "OWNERS", "labels: [sig/sky]\n")
+	r.Git("branch", "release-1")
+	r.Commit("Park the dome (#1)", "dome", "parked\n")
+	r.Git("switch", "release-1")
+	r.Commit("Some fix (#2)", "dome", "parked\n")
+	r.Git("switch", "main")
+	var got []model.Merge
+	final := load(t, r.Dir, Options{Publish: func(h *model.Snapshot) {
+		if row := h.Numbered(1)[0]; len(h.LabelsOf(row)) > 0 {
+			got = append(got, h.Merges[row])
+		}
+	}})
+	if len(got) != 2 || got[0].Has(model.CherryPickedAs) || !got[1].Has(model.CherryPickedAs) {
+		t.Errorf("the labelled snapshots had %+v", got)
+	}
+	expect(t, everything(final), everything(load(t, r.Dir, Options{})))
+}
