@@ -53,7 +53,7 @@ func (r *Repo) WorkFile(path string, limit int) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	defer root.Close()
+	defer func() { _ = root.Close() }()
 	return readRegular(root.Lstat, root.Open, filepath.FromSlash(path), limit)
 }
 

@@ -146,8 +146,13 @@ func (s *side) setAside(head int, partners func(class int32) int) {
 		return loneAbove > 0 && loneBelow > 0 && 3*(commonAbove+commonBelow+2) < loneAbove+loneBelow
 	}
 	s.classes, s.at = make([]int32, 0, len(all)), make([]int32, 0, len(all))
+	lastLone := -reach - 1
 	for i, class := range all {
-		if n := partners(class); n == 0 || n >= frequent && stranded(i) {
+		n := partners(class)
+		if n == 0 {
+			lastLone = i
+		}
+		if n == 0 || n >= frequent && i-lastLone <= reach && stranded(i) {
 			s.changed[head+i] = true
 		} else {
 			s.classes, s.at = append(s.classes, class), append(s.at, int32(head+i))

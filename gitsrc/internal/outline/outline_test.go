@@ -28,7 +28,10 @@ var sources = []struct{ file, want, source string }{
 func TestAFunctionIsFoundByALineAndByItsName(t *testing.T) {
 	for _, c := range sources {
 		for _, lineEnd := range []string{"\n", "\r\n"} {
-			lineOf := func(mark string) int { return strings.Count(c.source[:strings.Index(c.source, mark)], "\n") }
+			lineOf := func(mark string) int {
+				before, _, _ := strings.Cut(c.source, mark)
+				return strings.Count(before, "\n")
+			}
 			want := lines.Range{Start: lineOf("‹"), End: lineOf("›") + 1}
 			f := New(c.file, lines.Split(strings.NewReplacer("‹", "", "›", "", "\n", lineEnd).Replace(c.source)), nil)
 			for _, line := range []int{want.Start, lineOf("HERE"), want.End - 1} {

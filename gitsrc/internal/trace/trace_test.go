@@ -40,7 +40,7 @@ var traces = map[string]string{
 	"f@http://example.com:3000/src/app.ts?t=17:8:1\n at P (webpack-internal:///(rsc)/./app/(shop)/[id]/page.tsx:6:2)":                                          "web/src/app.ts:8 app/(shop)/[id]/page.tsx:6",
 	"web/src/app.ts(14,3): error TS2304": "web/src/app.ts:14",
 	// Others
-	`   at Oven.Heat() in C:\Users\Ona Vell\kiln\Oven\Heat.cs:line 22`:                                           "Oven/Heat.cs:22",
+	`   at Oven.Heat() in C:\Users\Wren Finch\kiln\Oven\Heat.cs:line 22`:                                         "Oven/Heat.cs:22",
 	"Too hot in /var/www/my site/web/src/app.ts on line 12\nMy Tools/Dip.cs(3,1): error":                         "web/src/app.ts:12 My Tools/Dip.cs:3",
 	"\tat org.kiln.GlazeKt.main(Glaze.kt:2)\n\tat org.kiln.spin.A.b(Wheel.kt:3)\n\tat org.other.A.b(Wheel.kt:4)": "src/main/kotlin/Glaze.kt:2 app/any/Wheel.kt:3",
 	" at /rust/deps/hashes-0.1.24/src/lib.rs:12:9":                                                               "",
