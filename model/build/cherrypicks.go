@@ -58,9 +58,10 @@ func (l *linker) cherryPickSources(d *draft) []model.Link {
 	}
 	// The search is quickest for a phrase that starts with a rare letter.
 	links = append(links, l.linksTo(d, model.CherryPickOf, l.cited(d, "ked from commit"))...)
-	// What was split off a pull request that then merged to the same branch is no backport of it.
+	// On the main branch, "picked from #1" means split off that pull request, or landed again.
+	isOnOwnLine := func(other *draft) bool { return other.onMainline && !other.OnReleaseBranch && other.Into == d.Into }
 	return slices.DeleteFunc(links, func(link model.Link) bool {
-		return link.Row != model.NoRow && link.Row < d.row && l.merges[link.Row].Into == d.Into
+		return link.Row != model.NoRow && isOnOwnLine(d) && isOnOwnLine(l.drafts[link.Row])
 	})
 }
 
