@@ -52,13 +52,14 @@ func blame(ctx context.Context, p *readers, mainline *model.Mainline, ignored ig
 		return nil, err
 	}
 	seen, uncommitted := w.asSeen()
-	b := &blamer{textWalk: w, ignored: ignored, Blame: &model.Blame{Path: path, Text: lines.Split(seen), Notices: ignored.notices}}
+	b := &blamer{textWalk: w, ignored: ignored, Blame: &model.Blame{Path: path, Notices: ignored.notices}}
+	count := lines.Count(seen)
 	if only == nil {
-		only = []model.LineRange{{Start: 1, Count: len(b.Text)}}
+		only = []model.LineRange{{Start: 1, Count: count}}
 	}
 	for _, asked := range only {
 		r := lines.RangeOf(asked)
-		r.End = min(r.End, len(b.Text))
+		r.End = min(r.End, count)
 		if u := (unblamed{Range: r, final: r.Start}); !r.IsEmpty() && !slices.Contains(b.pending, u) {
 			b.pending = append(b.pending, u)
 		}
@@ -72,6 +73,8 @@ func blame(ctx context.Context, p *readers, mainline *model.Mainline, ignored ig
 	if err != nil {
 		return nil, err
 	}
+	// This comes last so that a file of millions of lines is not held split while its versions are too.
+	b.Text = lines.Split(seen)
 	slices.SortFunc(b.Spans, func(x, y model.Span) int { return x.Start - y.Start })
 	return b.Blame, nil
 }

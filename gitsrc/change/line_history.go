@@ -75,7 +75,7 @@ func (v verdicts) finish() {
 func (w *textWalk) locate(passage model.Passage) (r lines.Range, caveat string, err error) {
 	if passage.Function == "" {
 		seen, uncommitted := w.asSeen()
-		count := len(lines.Split(seen))
+		count := lines.Count(seen)
 		r = lines.RangeOf(passage.Lines)
 		r.End = min(r.End, count)
 		r, _ = r.Before(uncommitted)

@@ -15,7 +15,15 @@ import (
 
 // Split returns a text's lines, each with its line end if it has one.
 func Split(s string) []string {
-	return slices.AppendSeq(make([]string, 0, strings.Count(s, "\n")+1), strings.Lines(s))
+	return slices.AppendSeq(make([]string, 0, Count(s)), strings.Lines(s))
+}
+
+// Count returns the number of a text's lines.
+func Count(s string) int {
+	if s == "" {
+		return 0
+	}
+	return strings.Count(s[:len(s)-1], "\n") + 1
 }
 
 // Edit replaces Deleted lines at Old with Added lines at New, counting from 0.
@@ -74,6 +82,9 @@ func Compare(before, after []string, placement Placement) []Edit {
 // CompareText is Compare as git's blame and its history of lines do it: without the whole kilobytes that
 // the texts end with alike, which also changes which lines count as frequent.
 func CompareText(before, after string, placement Placement) []Edit {
+	if before == "" && after != "" {
+		return []Edit{{Added: Count(after)}}
+	}
 	const block = 1024
 	tail, shorter := 0, min(len(before), len(after))
 	for tail+block <= shorter && before[len(before)-tail-block:][:block] == after[len(after)-tail-block:][:block] {
@@ -145,7 +156,7 @@ func (s *side) setAside(head int, partners func(class int32) int) {
 		loneBelow, commonBelow := run(i, 1)
 		return loneAbove > 0 && loneBelow > 0 && 3*(commonAbove+commonBelow+2) < loneAbove+loneBelow
 	}
-	s.classes, s.at = make([]int32, 0, len(all)), make([]int32, 0, len(all))
+	s.at = make([]int32, 0, len(all))
 	lastLone := -reach - 1
 	for i, class := range all {
 		n := partners(class)
@@ -155,9 +166,13 @@ func (s *side) setAside(head int, partners func(class int32) int) {
 		if n == 0 || n >= frequent && i-lastLone <= reach && stranded(i) {
 			s.changed[head+i] = true
 		} else {
-			s.classes, s.at = append(s.classes, class), append(s.at, int32(head+i))
+			s.at = append(s.at, int32(head+i))
 		}
 	}
+	for i, line := range s.at {
+		all[i] = all[int(line)-head]
+	}
+	s.classes = all[:len(s.at)]
 }
 
 // roughRoot is the first power of two above n's square root.
