@@ -34,18 +34,12 @@ func (l *linker) cherryPickSources(d *draft) []model.Link {
 			links = l.linksTo(d, model.CherryPickOf, l.commitsNamed(found[1], ""))
 		}
 	}
-	for _, s := range []string{d.Title, d.Body} {
-		if !mentionsPick(s) {
-			continue
-		}
-		for line := range strings.Lines(s) {
-			if strings.ContainsAny(line, "#!") && mentionsPick(line) {
-				if found := pickPhrase().FindStringSubmatch(line); found != nil && !pickPlanned().MatchString(line[len(found[0]):]) {
-					links = append(links, l.numbered(d, model.CherryPickOf, found[1])...)
-				}
-			}
-		}
-	}
+	links = append(links, l.pickedInPhrases(d, d.Title)...)
+	// In a body on the main branch, "Cherry-picked from #1" means split off that pull request.
+	isOnOwnLine := func(other *draft) bool { return other.onMainline && !other.OnReleaseBranch && other.Into == d.Into }
+	links = append(links, slices.DeleteFunc(l.pickedInPhrases(d, d.Body), func(link model.Link) bool {
+		return link.Row != model.NoRow && isOnOwnLine(d) && isOnOwnLine(l.drafts[link.Row])
+	})...)
 	if mentionsPick(d.Title) {
 		for _, found := range pickInTitle().FindAllStringSubmatch(d.Title, -1) {
 			links = append(links, l.numbered(d, model.CherryPickOf, found[1]+found[2])...)
@@ -57,15 +51,24 @@ func (l *linker) cherryPickSources(d *draft) []model.Link {
 		}
 	}
 	// The search is quickest for a phrase that starts with a rare letter.
-	links = append(links, l.linksTo(d, model.CherryPickOf, l.cited(d, "ked from commit"))...)
-	// On the main branch, "picked from #1" means split off that pull request, or landed again.
-	isOnOwnLine := func(other *draft) bool { return other.onMainline && !other.OnReleaseBranch && other.Into == d.Into }
-	return slices.DeleteFunc(links, func(link model.Link) bool {
-		return link.Row != model.NoRow && isOnOwnLine(d) && isOnOwnLine(l.drafts[link.Row])
-	})
+	return append(links, l.linksTo(d, model.CherryPickOf, l.cited(d, "ked from commit"))...)
 }
 
 // mentionsPick spares the patterns nearly every line.
+func (l *linker) pickedInPhrases(d *draft, s string) (links []model.Link) {
+	if !mentionsPick(s) {
+		return nil
+	}
+	for line := range strings.Lines(s) {
+		if strings.ContainsAny(line, "#!") && mentionsPick(line) {
+			if found := pickPhrase().FindStringSubmatch(line); found != nil && !pickPlanned().MatchString(line[len(found[0]):]) {
+				links = append(links, l.numbered(d, model.CherryPickOf, found[1])...)
+			}
+		}
+	}
+	return links
+}
+
 func mentionsPick(s string) bool {
 	return strings.Contains(s, "herry") || strings.Contains(s, "kport")
 }
