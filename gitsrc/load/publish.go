@@ -8,7 +8,6 @@ import (
 	"mergelog/gitsrc"
 	"mergelog/model"
 	"mergelog/model/build"
-	"mergelog/model/release"
 )
 
 // showFirstRows publishes a screenful, which comes sooner than a whole index from the cache, or than all the tags.
@@ -75,7 +74,10 @@ func (p *plan) publish(ctx context.Context, x *model.Index, partial bool) (*mode
 		Rows: x.Select(x.Graph.Find(p.span.Tip), excluded), Refs: refs,
 	})
 	if p.span.Compares {
-		snapshot = release.Compare(snapshot, model.Comparison{From: p.span.BaseName, To: p.span.TipName, Base: p.span.Base})
+		snapshot, err = p.compare(ctx, snapshot)
+		if err != nil {
+			return nil, err
+		}
 	}
 	if p.opts.Publish != nil {
 		p.opts.Publish(snapshot)

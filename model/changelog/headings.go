@@ -18,6 +18,8 @@ type heading struct {
 	alert     model.Alert
 	// isRelease is true if it names one, or "Unreleased". An aside, such as "Known issues", lists no changes.
 	isRelease, aside bool
+	// ofDependencies is true for "Dependencies", under which "Removed" is no news to a user.
+	ofDependencies bool
 	// mixed is true for "Deprecations and removals".
 	mixed bool
 	// major is "Major Changes", which means breaking ones only to Changesets.
@@ -71,6 +73,7 @@ func readHeading(level int, title string) heading {
 		return h
 	}
 	h.alert, h.mixed = readAlert(title)
+	h.ofDependencies = strings.Contains(title, "dependencies")
 	if h.alert == model.Breaking && strings.Contains(title, "breaking") {
 		h.kind = "breaking"
 	} else if len(strings.Fields(title)) <= maxKindWords {
@@ -165,7 +168,8 @@ func (o outline) summary() (all heading) {
 	for _, h := range o {
 		all.kind, all.sig = cmp.Or(h.kind, all.kind), cmp.Or(h.sig, all.sig)
 		all.isRelease, all.aside, all.major = all.isRelease || h.isRelease, all.aside || h.aside, all.major || h.major
-		if h.alert > all.alert {
+		all.ofDependencies = all.ofDependencies || h.ofDependencies
+		if h.alert > all.alert && (h.alert != model.Removed || !all.ofDependencies) {
 			all.alert, all.mixed = h.alert, h.mixed
 		}
 		if !all.version.exact && h.version.key != "" {

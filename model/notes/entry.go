@@ -48,13 +48,17 @@ func (l *list) add(items ...string) {
 
 // newEntry puts the credit for some gathered lines between two pieces of Markdown.
 func newEntry(lines []line, lead, rest string) (e Entry) {
-	var links, authors, remarks list
+	var links, originals, authors, remarks list
 	for _, l := range slices.Backward(lines) {
 		inGuide := l.period.Comparison != nil
 		if !l.item.IsZero() {
 			e.Items = append(e.Items, l.item)
 			links.add(linkTo(l.item))
 			remarks.add(l.period.fate(l.item)...)
+			// A commit that was picked by hand has no number, and nobody knows it by its hash.
+			if original := l.item.At(l.period.shipping.Original(l.item.Row)); l.item.Merge().Number == 0 && original.Merge().Number != 0 {
+				originals.add(linkTo(original))
+			}
 		}
 		switch {
 		case inGuide && l.entry != nil && l.entry.Alert != model.NoAlert:
@@ -71,6 +75,9 @@ func newEntry(lines []line, lead, rest string) (e Entry) {
 	e.Items = slices.Compact(e.Items)
 	var credit list
 	credit.add(strings.Join(append(links.items, authors.items...), ", "))
+	if originals.items != nil {
+		credit.add("from " + strings.Join(originals.items, ", "))
+	}
 	credit.add(remarks.items...)
 	e.Markdown = item(lead + " (" + strings.Join(credit.items, "; ") + ")" + rest)
 	return e
@@ -97,15 +104,11 @@ func credited(item model.Item) (merges []*model.Merge) {
 	return merges
 }
 
-// fate says where a change has come from, where else it has shipped, and what has been taken back of it.
+// fate says where else a change has shipped, and what has been taken back of it.
 func (p *period) fate(item model.Item) (remarks []string) {
 	m := item.Merge()
 	for _, row := range partlyTaken(m) {
 		remarks = append(remarks, "only part of "+linkTo(item.At(row)))
-	}
-	// A commit that was picked by hand has no number, and nobody knows it by its hash.
-	if original := item.At(p.shipping.Original(item.Row)); m.Number == 0 && original.Merge().Number != 0 {
-		remarks = append(remarks, "from "+linkTo(original))
 	}
 	if p.Comparison != nil {
 		return append(remarks, p.fateInComparison(item)...)

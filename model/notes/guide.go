@@ -98,6 +98,7 @@ func (p *period) alertLines(have []line) (lines []line) {
 		return nil
 	}
 	crossed, before := p.crossedVersions()
+	cumulative := p.habits.cumulativeVersions()
 	said, alerted := map[uint64]bool{}, map[model.Row]bool{}
 	for _, l := range have {
 		if l.alert != model.NoAlert && l.item.Side() == model.Gained {
@@ -118,7 +119,8 @@ func (p *period) alertLines(have []line) (lines []line) {
 	}
 	for i := range p.Entries {
 		e := &p.Entries[i]
-		isRelevant := e.Alert != model.NoAlert && !e.Fragment && crossed[e.Version] && p.describesReleases(e.File)
+		isSuperseded := e.Version != numberOf(e.Version) && cumulative[numberOf(e.Version)] && crossed[numberOf(e.Version)]
+		isRelevant := !isSuperseded && e.Alert != model.NoAlert && !e.Fragment && crossed[e.Version] && p.describesReleases(e.File)
 		if !isRelevant || said[title.Key(e.Text)] || e.Rows != nil && (isKnown(e) || isReverted(e.Rows[0])) {
 			continue
 		}

@@ -99,6 +99,23 @@ func (hs *habits) findCovered() map[string]bool {
 	return covered
 }
 
+// cumulativeVersions returns the final versions whose entries repeat their pre-releases', and so replace them.
+func (hs *habits) cumulativeVersions() map[string]bool {
+	repeats := map[string]share{}
+	for _, entries := range hs.entries {
+		for _, e := range entries {
+			if final := numberOf(e.Version); final != e.Version {
+				repeats[final] = repeats[final].with(slices.ContainsFunc(entries, func(other *model.Entry) bool { return other.Version == final }))
+			}
+		}
+	}
+	cumulative := map[string]bool{}
+	for version, repeated := range repeats {
+		cumulative[version] = repeated.atLeast(0.5)
+	}
+	return cumulative
+}
+
 // numberOf takes the "rc1" off a version.
 func numberOf(version string) string {
 	return version[:len(version)-len(strings.TrimLeft(version, "0123456789."))]

@@ -9,7 +9,7 @@ import (
 
 // Compare returns a snapshot whose rows are the changes that only one of two commits has. The commit
 // at the far end is the Tip of h. The comparison that is given needs only its names and its Base.
-func Compare(h *model.Snapshot, c model.Comparison) *model.Snapshot {
+func Compare(h *model.Snapshot, c model.Comparison, contents Contents) *model.Snapshot {
 	s := ShippingOf(h)
 	from, to := h.Graph.Find(c.Base), h.Graph.Find(h.Tip)
 	heldFrom, heldTo := h.Graph.Ancestors(from), h.Graph.Ancestors(to)
@@ -32,6 +32,7 @@ func Compare(h *model.Snapshot, c model.Comparison) *model.Snapshot {
 	}
 	add(model.Gained, to, heldTo, heldFrom)
 	add(model.Lost, from, heldFrom, heldTo)
+	dropAdapted(h, &c, contents, map[model.Side]model.Hash{model.Gained: h.Graph.Commits[from].Tree, model.Lost: h.Graph.Commits[to].Tree})
 	compared := *h
 	compared.Rows, compared.Comparison = slices.Sorted(maps.Keys(c.Sides)), &c
 	return model.NewSnapshot(compared)
