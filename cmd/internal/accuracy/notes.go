@@ -1,0 +1,232 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"mergelog/gitsrc"
+	"mergelog/gitsrc/load"
+	"mergelog/model"
+	"mergelog/model/changelog"
+	"mergelog/model/notes"
+	"mergelog/model/release"
+)
+
+// notes drafts the notes of the newest minor release and the newest patch release, each in a
+// clone that lacks its section of the changelog, and compares them with that section.
+func (o *oracle) notes() (figures []figure, err error) {
+	for _, span := range o.recentReleases() {
+		found, err := o.checkNotes(span)
+		if err != nil {
+			return figures, err
+		}
+		figures = append(figures, found...)
+	}
+	return figures, nil
+}
+
+// releaseSpan is a final release, and the one whose version comes before it.
+type releaseSpan struct {
+	previous, tag model.Tag
+	number        string
+}
+
+func versionParts(tag model.Tag) (parts []int) {
+	name, _ := release.ParseTag(tag.Name)
+	for _, part := range strings.FieldsFunc(name.Number, func(r rune) bool { return r == '.' || r == '_' }) {
+		n, _ := strconv.Atoi(part)
+		parts = append(parts, n)
+	}
+	return parts
+}
+
+// finalReleases returns the project's, highest version first.
+func (o *oracle) finalReleases() []model.Tag {
+	tags := slices.DeleteFunc(slices.Clone(o.h.Releases), func(tag model.Tag) bool { return tag.Part || !release.IsFinal(tag) || len(versionParts(tag)) != 3 })
+	slices.SortFunc(tags, func(a, b model.Tag) int { return slices.Compare(versionParts(b), versionParts(a)) })
+	return tags
+}
+
+func (o *oracle) recentReleases() (spans []releaseSpan) {
+	tags := o.finalReleases()
+	for _, wantsMinor := range []bool{true, false} {
+		at := slices.IndexFunc(tags, func(tag model.Tag) bool { return (versionParts(tag)[2] == 0) == wantsMinor })
+		if at >= 0 && at+1 < len(tags) {
+			name, _ := release.ParseTag(tags[at].Name)
+			spans = append(spans, releaseSpan{tags[at+1], tags[at], name.Number})
+		}
+	}
+	return spans
+}
+
+func (o *oracle) checkNotes(span releaseSpan) ([]figure, error) {
+	dir, err := os.MkdirTemp("", "mergelog-accuracy")
+	if err != nil {
+		return nil, err
+	}
+	defer func() { _ = os.RemoveAll(dir) }()
+	published, err := o.cloneWithout(dir, span)
+	if err != nil {
+		return nil, err
+	}
+	repo, err := gitsrc.Open(dir)
+	if err != nil {
+		return nil, err
+	}
+	h, err := load.New(repo).Load(context.Background(), load.Options{Range: span.previous.Name + ".." + span.tag.Name})
+	if err != nil {
+		return nil, err
+	}
+	var drafted []notes.Entry
+	for _, part := range notes.Of(model.HistoryOf(h), h.Items(h.Rows), notes.Options{}).Parts() {
+		for _, section := range part.Sections {
+			drafted = append(drafted, section.Entries...)
+		}
+	}
+	name, isOf := "Notes "+span.tag.Name, saysEntry
+	if published == nil {
+		commits, err := o.git("rev-list", "--no-merges", span.previous.Name+".."+span.tag.Name)
+		if err != nil {
+			return nil, err
+		}
+		name, isOf, published = "Commits "+span.tag.Name, hasCommit, strings.Fields(commits)
+	}
+	recall, extra := figure{name: name + " listed"}, figure{name: name + " extra"}
+	for _, entry := range published {
+		found := slices.ContainsFunc(drafted, func(e notes.Entry) bool { return isOf(e, entry) })
+		recall.note(found, !found, beginning(entry))
+	}
+	for _, e := range drafted {
+		isExtra := !slices.ContainsFunc(published, func(entry string) bool { return isOf(e, entry) })
+		extra.note(isExtra, isExtra, beginning(e.Markdown))
+	}
+	extra.whole = len(published)
+	return []figure{recall, extra}, nil
+}
+
+func beginning(entry string) string {
+	words := wordsOf(entry)
+	return strings.Join(words[:min(5, len(words))], " ")
+}
+
+var citedNumber = regexp.MustCompile(`#(\d+)`)
+
+// saysEntry reports whether a drafted entry has a published one's pull request, or most of its words.
+func saysEntry(e notes.Entry, published string) bool {
+	for _, found := range citedNumber.FindAllStringSubmatch(published, -1) {
+		if slices.ContainsFunc(e.Items, func(item model.Item) bool { return strconv.Itoa(item.Merge().Number) == found[1] }) {
+			return true
+		}
+	}
+	words := wordsOf(markup.ReplaceAllString(published, " "))
+	return len(words) > 0 && len(missing(words, e.Markdown))*4 <= len(words)
+}
+
+// markup is reStructuredText's roles and targets, and a commit's hash.
+var markup = regexp.MustCompile("<[^>]*>|:[\\w:]+:|`~[\\w.]*\\.|\\b[0-9a-f]{7,40}\\b")
+
+func hasCommit(e notes.Entry, hash string) bool {
+	return slices.ContainsFunc(e.Items, func(item model.Item) bool {
+		return slices.ContainsFunc(item.Merge().Commits, func(id model.CommitID) bool { return item.Snapshot.Graph.Commits[id].Hash.String() == hash })
+	})
+}
+
+// cloneWithout makes a clone in which no branch has a release's section, and returns the entries that it had.
+func (o *oracle) cloneWithout(dir string, span releaseSpan) (published []string, err error) {
+	if _, err := o.git("clone", "--quiet", "--mirror", "--shared", ".", dir); err != nil {
+		return nil, err
+	}
+	clone := &oracle{dir: dir}
+	if remote, err := o.git("remote", "get-url", "origin"); err == nil {
+		if _, err := clone.git("remote", "set-url", "origin", strings.TrimSpace(remote)); err != nil {
+			return nil, err
+		}
+	}
+	refs, err := clone.git("for-each-ref", "--format=%(committerdate:unix) %(refname) %(symref)", "refs/heads", "refs/remotes")
+	var script strings.Builder
+	for line := range strings.Lines(refs) {
+		fields := strings.Fields(line)
+		// A changelog may be written a little before its tag is.
+		const week = 7 * 24 * 60 * 60
+		if time, _ := strconv.ParseInt(fields[0], 10, 64); len(fields) != 2 || time < span.tag.Time-week {
+			continue
+		}
+		changes, entries, err := clone.cutSections(fields[1], span)
+		if err != nil {
+			return nil, err
+		}
+		if len(entries) > len(published) {
+			published = entries
+		}
+		if changes != "" {
+			fmt.Fprintf(&script, "commit %s\ncommitter Check <check@example.com> %s +0000\ndata 3\nCut\nfrom %[1]s^0\n%[3]s\n", fields[1], fields[0], changes)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	importer := clone.command("fast-import", "--quiet")
+	importer.Stdin = strings.NewReader(script.String())
+	return published, importer.Run()
+}
+
+// cutSections returns the commands for `git fast-import` that take a release out of a ref's changelogs, and its entries there.
+func (o *oracle) cutSections(ref string, span releaseSpan) (changes string, entries []string, err error) {
+	files, err := o.git("ls-tree", "-r", "--name-only", ref)
+	for file := range strings.Lines(files) {
+		file = strings.TrimSpace(file)
+		if !changelog.ListsChanges(file) {
+			continue
+		}
+		content, err := o.git("show", ref+":"+file)
+		if err != nil {
+			return "", nil, err
+		}
+		kept, cut := cutSection(content, span.number)
+		if strings.Contains(file, span.number) {
+			kept, cut = "", content
+		}
+		if cut != "" {
+			changes += fmt.Sprintf("M 100644 inline %s\ndata %d\n%s\n", file, len(kept), kept)
+		}
+		// Another package may have had a release of the same number, but a smaller one.
+		if found := bulletsOf(cut); len(found) > len(entries) {
+			entries = found
+		}
+	}
+	return changes, entries, err
+}
+
+var headingVersion = regexp.MustCompile(`\d+\.\d+\.\d+`)
+
+// cutSection parts a changelog into the sections of a version and its pre-releases, and the rest.
+func cutSection(content, number string) (kept, cut string) {
+	var parts [2]strings.Builder
+	lines, into := slices.Collect(strings.Lines(content)), 0
+	for i, line := range lines {
+		isUnderlined := i+1 < len(lines) && strings.HasPrefix(lines[i+1], "===")
+		if version := headingVersion.FindString(line); version != "" && (strings.HasPrefix(line, "#") || isUnderlined) {
+			into = 0
+			if version == number {
+				into = 1
+			}
+		}
+		parts[into].WriteString(line)
+	}
+	return parts[0].String(), parts[1].String()
+}
+
+// bulletsOf returns the first line of each item of the outermost lists.
+func bulletsOf(section string) (entries []string) {
+	for line := range strings.Lines(section) {
+		if strings.HasPrefix(line, "- ") || strings.HasPrefix(line, "* ") {
+			entries = append(entries, line)
+		}
+	}
+	return entries
+}
