@@ -24,6 +24,13 @@ type Entry struct {
 // branch's copy. The zero Reader is ready.
 type Reader struct {
 	seen map[section]bool
+	memo memo
+}
+
+// memo holds the entries and headings that have been taken apart, by their text. A branch's copy of a release often differs in only a few.
+type memo struct {
+	cited    map[string]Entry
+	headings map[string]heading
 }
 
 // Only blocks are parsed: an entry is kept as it was written.
@@ -45,6 +52,9 @@ func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
 	if err != nil {
 		return nil, err
 	}
+	if r.seen == nil {
+		r.seen, r.memo = map[section]bool{}, memo{map[string]Entry{}, map[string]heading{}}
+	}
 	isRST := strings.EqualFold(path.Ext(file), ".rst")
 	if isRST {
 		content = rstBlocks(content)
@@ -52,6 +62,7 @@ func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
 	// Kubernetes' tool indents an urgent note by one space, so Markdown would not take its later lines as part of it.
 	content = strings.ReplaceAll(content, "\n - ", "\n- ")
 	d, root := parseDocument(file, withoutDeepLines(r.unread(file, content)), isRST)
+	d.memo = &r.memo
 	d.read(root)
 	return d.entries, nil
 }

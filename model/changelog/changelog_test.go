@@ -47,6 +47,9 @@ var forms = []struct{ name, content, want string }{
 	{"a labelled number", "* Park. PR [#7](" + site + "/pull/7) by [@wren](https://github.com/wren).\n", "1 [7] @wren Park."},
 	{"headings that are not urgent", "### Major Changes\n- Park (#7)\n### Breaking changes\nNone.\n\n**Fixes**\n- Slew (#8)\n### Removed features\n- Stop (#9)\n",
 		"2 [7] Park|7 [8] bug Slew|9 [9] Stop"},
+	{"words that are the link", "- Fix [the `a[0]` crash](" + site + "/pull/7).\n- Add [a](" + site + "/pull/8) and [b](https://example.com/b)\n- It is gone. See [pull/9](" + site + "/pull/9).\n",
+		"1 [7] Fix the `a[0]` crash.|2 [8] Add a and [b](https://example.com/b)|3 [9] It is gone."},
+	{"a link defined elsewhere", "- Add [`Dome`] and `[x]` (#7)\n\n[`Dome`]: https://example.com/d\n", "1 [7] Add [`Dome`](https://example.com/d) and `[x]`"},
 	{"a SIG's heading", "### SIG API Machinery\n- Park (#7)\n", "2 [7] [api machinery] Park"},
 	{"headings that give nothing", "### Features and fixes\n- Park (#7)\n### Non-breaking changes\n- Slew (#8)\n### Known issues\n- Rain (#9)\n", "2 [7] Park|4 [8] Slew"},
 }
@@ -76,6 +79,38 @@ func TestForms(t *testing.T) {
 				t.Errorf("%s, saved %s: %v\n got %q\nwant %q", form.name, saved, err, describe(entries), form.want)
 			}
 		}
+	}
+}
+
+func TestAlertsAreKeptWithoutACitation(t *testing.T) {
+	const content = `## Changes since v1.1.0
+### Breaking changes
+The dome needs power.
+
+See the guide.
+- These flags are gone:
+  - a
+  - b
+### Deprecations
+- Deprecated the crank.
+- Removed the rope.
+### Security
+None.
+### Features
+- Parking.
+### Dependencies
+#### Removed
+- example.com/lens
+`
+	entries, _ := new(Reader).Read("CHANGELOG/v1.2.0-rc.1.md", []byte(content))
+	alerts := map[model.Alert]string{model.Breaking: "breaking", model.Removed: "removed", model.Deprecated: "deprecated"}
+	var got []string
+	for _, e := range entries {
+		got = append(got, fmt.Sprint(e.Line, " ", e.Version, " ", alerts[e.Alert], " ", e.Text))
+	}
+	const want = "3 1.2rc1 breaking The dome needs power.|6 1.2rc1 breaking These flags are gone:\n- a\n- b|10 1.2rc1 deprecated Deprecated the crank.|11 1.2rc1 removed Removed the rope."
+	if strings.Join(got, "|") != want {
+		t.Errorf("got %q", got)
 	}
 }
 

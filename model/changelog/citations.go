@@ -63,7 +63,12 @@ type found struct {
 }
 
 func findReferences(s string, defined definitions) (all []found) {
-	for _, at := range referencesIn(s) {
+	for from, tries := 0, 0; tries < maxReferences; tries++ {
+		at := nextReference(s, from)
+		if at == nil {
+			break
+		}
+		from = at[1]
 		group := func(i int) string { return s[max(0, at[2*i]):max(0, at[2*i+1])] }
 		glued := at[0] > 0 && group(5) != "" && (isWordByte(s[at[0]-1]) || s[at[0]-1] == '&')
 		inCode := strings.Count(s[:at[0]], "`")%2 == 1 && strings.Contains(s[at[1]:], "`")
@@ -87,44 +92,50 @@ func findReferences(s string, defined definitions) (all []found) {
 	return all
 }
 
-// referencesIn returns the places of the pattern's matches. It is slow, so it is given only the stretches
-// from a word that could hold a number to the next closing bracket, which no match goes past.
-func referencesIn(s string) (matches [][]int) {
-	end := 0
-	for stretch := range strings.SplitAfterSeq(s, ")") {
-		from := end + firstNumber(stretch)
-		if end += len(stretch); from == end {
+// nextReference returns the groups of the first match of reference from an offset on, or nil. The pattern is
+// slow, and most of an entry is words and links to commits, so it starts only just before a likely number.
+func nextReference(s string, from int) []int {
+	for i := from + 1; i < len(s); i++ {
+		if !isDigit(s[i]) || isDigit(s[i-1]) || !mayBeNumber(s[from:i], s[i:]) {
 			continue
 		}
-		for _, at := range reference().FindAllStringSubmatchIndex(s[from:end], maxReferences-len(matches)) {
-			for i := range at {
-				if at[i] >= 0 {
-					at[i] += from
-				}
+		start := from + 1 + strings.LastIndexAny(s[from:i], " \n")
+		if start == i || hasSuffixFold(s[from:start], "r ") || hasSuffixFold(s[from:start], "request ") {
+			// The longest words before a number are "[pull request ".
+			start = max(from, len(text.Cut(s, max(0, start-len("[pull request ")))))
+		}
+		at := reference().FindStringSubmatchIndex(s[start:])
+		for group := range at {
+			if at[group] >= 0 {
+				at[group] += start
 			}
-			matches = append(matches, at)
 		}
+		return at
 	}
-	return matches
+	return nil
 }
 
-// startsHash reports whether a letter follows the digits at the start of s.
-func startsHash(s string) bool {
-	rest := strings.TrimLeft(s, "0123456789")
-	return rest != "" && 'a' <= rest[0] && rest[0] <= 'f'
+// mayBeNumber reports whether the text on both sides of a first digit could make it a reference.
+func mayBeNumber(before, digitsOn string) bool {
+	endsIn := func(ends ...string) bool {
+		return slices.ContainsFunc(ends, func(end string) bool { return hasSuffixFold(before, end) })
+	}
+	switch before[len(before)-1] {
+	case '#', '!':
+		return true
+	case '[', '\\':
+		return strings.HasPrefix(strings.TrimLeft(digitsOn, "0123456789"), "]")
+	case '/':
+		return endsIn("/pull/", "/pulls/", "/issues/", "requests/", "request/")
+	}
+	return endsIn("GH-", "PR", "PR ", "MR", "MR ")
 }
 
-// firstNumber returns a place before which no reference begins.
-func firstNumber(s string) int {
-	for i := 1; i < len(s); i++ {
-		if '0' <= s[i] && s[i] <= '9' && strings.IndexByte("#!/[-Rr ", s[i-1]) >= 0 && !startsHash(s[i:]) {
-			start := strings.LastIndexAny(s[:i], " \n")
-			// The longest words before a number are "[pull request".
-			return len(text.Cut(s, max(0, start-len("[pull request"))))
-		}
-	}
-	return len(s)
+func hasSuffixFold(s, suffix string) bool {
+	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
 }
+
+func isDigit(c byte) bool { return '0' <= c && c <= '9' }
 
 func isWordByte(c byte) bool {
 	return c == '/' || 'a' <= c|0x20 && c|0x20 <= 'z' || '0' <= c && c <= '9'
@@ -146,6 +157,7 @@ func cite(s string, defined definitions) (e Entry) {
 		s = gitLabEntry().ReplaceAllString(s, "$1 ($3$2)")
 	}
 	whole := s
+	s = withoutLastCommit(s)
 	all := findReferences(s, defined)
 	isWorded := func(f found) bool { return strings.HasSuffix(s[:f.start], "](") }
 	if slices.ContainsFunc(all, isWorded) {
@@ -184,6 +196,19 @@ func cite(s string, defined definitions) (e Entry) {
 	}
 	e.Text, e.Login = withoutCitations(s, all[from].start, all[to-1].end)
 	return e
+}
+
+// withoutLastCommit cuts off the "([abc1234](URL))" that generators end an entry with, which spares the patterns half of its length.
+func withoutLastCommit(s string) string {
+	at := strings.LastIndex(s, " ([")
+	if at < 0 || !strings.HasSuffix(s, "))") || !strings.HasSuffix(s[:at], ")") {
+		return s
+	}
+	hash, url, _ := strings.Cut(s[at+len(" (["):], "](")
+	if strings.Contains(url, "/commit/"+hash) && !strings.Contains(url, " ") {
+		return s[:at]
+	}
+	return s
 }
 
 // onlyMentions reports whether the words before a number make it another change's, or an issue's.

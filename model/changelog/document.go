@@ -24,6 +24,8 @@ type document struct {
 	context parser.Context
 	isRST   bool
 	entries []Entry
+	// memo is nil for a fragment.
+	*memo
 	// lines is how many line ends come before the offset counted.
 	counted, lines int
 }
@@ -39,7 +41,7 @@ func (d *document) read(root ast.Node) {
 	for n := root.FirstChild(); n != nil; n = n.NextSibling() {
 		switch n := n.(type) {
 		case *ast.Heading:
-			above = above.enter(readHeading(n.Level, d.textOf(n)))
+			above = above.enter(d.heading(n.Level, d.textOf(n)))
 		case *ast.Paragraph:
 			above = d.readParagraph(n, above)
 		case *ast.List:
@@ -57,7 +59,7 @@ func (d *document) readParagraph(n ast.Node, above outline) outline {
 		return above[:len(above)-1]
 	case beforeList && len(strings.Fields(line)) <= maxKindWords:
 		// Some projects head a list with a line of plain or bold text.
-		return above.enter(readHeading(paragraphLevel, line))
+		return above.enter(d.heading(paragraphLevel, line))
 	}
 	if under := above.summary(); under.alert != model.NoAlert && !isSignpost().MatchString(line) && n.Lines().Len() > 0 {
 		d.add(Entry{Entry: model.Entry{Text: text.Cut(d.paragraph(n), maxEntry)}}, n.Lines().At(0).Start, under)
@@ -87,6 +89,23 @@ func (d *document) defined(label string) string {
 	return ""
 }
 
+// cite takes an entry apart, unless an earlier copy of the changelog had the same one.
+func (d *document) cite(markdown string) Entry {
+	e, known := d.cited[markdown]
+	if known {
+		return e
+	}
+	restsOnFile := false
+	e = cite(markdown, func(label string) string {
+		restsOnFile = true
+		return d.defined(label)
+	})
+	if !restsOnFile {
+		d.cited[markdown] = e
+	}
+	return e
+}
+
 func (d *document) readList(list ast.Node, above outline, depth int) {
 	for item := list.FirstChild(); item != nil && depth < maxNesting; item = item.NextSibling() {
 		lead := item.FirstChild()
@@ -110,9 +129,9 @@ func (d *document) readList(list ast.Node, above outline, depth int) {
 			under.alert = model.Breaking
 		}
 		cited := slices.DeleteFunc(slices.Clone(inner), func(e Entry) bool { return e.Citations == nil })
-		own := cite(d.markdown(item, len(cited) == 0, ""), d.defined)
+		own := d.cite(d.markdown(item, len(cited) == 0, ""))
 		if own.Citations == nil && len(cited) == 1 && d.endsNote(item, cited[0]) {
-			own, cited = cite(d.markdown(item, true, ""), d.defined), nil
+			own, cited = d.cite(d.markdown(item, true, "")), nil
 		}
 		onlyHeadsList := own.Citations == nil && len(inner) > 0 && d.isLabel(lead) && (len(cited) > 0 || under.alert == model.NoAlert)
 		// An entry that holds its sublists needs no entries for their items.
@@ -140,7 +159,7 @@ func (d *document) endsNote(item ast.Node, inner Entry) bool {
 func (d *document) asHeading(lead ast.Node, depth int) heading {
 	h := heading{level: paragraphLevel + 1 + depth}
 	if d.isLabel(lead) {
-		h = readHeading(h.level, d.textOf(lead))
+		h = d.heading(h.level, d.textOf(lead))
 	}
 	return h
 }

@@ -1,6 +1,9 @@
 package changelog
 
-import "testing"
+import (
+	"strings"
+	"testing"
+)
 
 func TestWhichFilesAreFragments(t *testing.T) {
 	for want, files := range map[Tool][]string{
@@ -22,4 +25,54 @@ func TestWhichFilesAreFragments(t *testing.T) {
 			}
 		}
 	}
+}
+
+var fragmentForms = []struct{ file, content, want string }{
+	{"changelog/7.bugfix.rst", "Fixed :func:`~dome.park` for ``wind``,\nsee :issue:`3` and :ref:`the guide <guide>`.\n", "1 [7] bug Fixed `park` for `wind`, see #3 and the guide."},
+	{"newsfragments/+park.removal", "Run::\n\n  park --now\n", "1 [] removal Run:\n\n```\npark --now\n```"},
+	{"changes/7.breaking.md", "The `:a:` flag is gone.\n", "1 [7] breaking ! The `:a:` flag is gone."},
+	{".changeset/brave-owls.md", "---\n\"@sky/dome\": patch\n'mount': major\n---\n\nPark at dawn\n", "6 [] breaking ! Park at dawn"},
+	{".changeset/empty.md", "---\n---\n", ""},
+	{"releasenotes/notes/park-0123.yaml", "---\nfeatures:\n  - |\n    Parks at\n    ``dawn``.\nupgrade:\n  - Move it.\nissues:\n  - Rain.\nfixes:\n", "3 [] feature Parks at `dawn`.|7 [] breaking ! Move it."},
+	{".changelog/7.txt", "```release-note:bug\ndome: Park\n```\n\n```release-note:new-resource\nsky_dome\n```\n", "2 [7] bug dome: Park|6 [7] feature New resource: sky_dome"},
+}
+
+func TestWhatEachToolsFragmentSays(t *testing.T) {
+	for _, form := range fragmentForms {
+		for _, content := range []string{form.content, "\ufeff" + strings.ReplaceAll(form.content, "\n", "\r\n")} {
+			entries, err := ReadFragment(form.file, []byte(content))
+			if err != nil || describe(entries) != form.want {
+				t.Errorf("%s: %v\n got %q\nwant %q", form.file, err, describe(entries), form.want)
+			}
+		}
+	}
+}
+
+func TestABadFragmentIsRefusedWithItsCause(t *testing.T) {
+	for _, bad := range []struct{ file, content, cause string }{
+		{".changeset/a.md", "Park", "no front matter"},
+		{"releasenotes/notes/a.yaml", "- Park", "no sections"},
+		{"releasenotes/notes/a.yaml", "fixes: [", "yaml"},
+		{"changelog/7.bugfix.rst", strings.Repeat("a", MaxFragment+1), "over 64 kB"},
+	} {
+		if _, err := ReadFragment(bad.file, []byte(bad.content)); err == nil || !strings.Contains(err.Error(), bad.cause) {
+			t.Errorf("%s: got %v, want %q", bad.file, err, bad.cause)
+		}
+	}
+}
+
+func FuzzReadFragment(f *testing.F) {
+	for _, form := range fragmentForms {
+		f.Add(form.content)
+	}
+	f.Fuzz(func(t *testing.T, content string) {
+		for _, form := range fragmentForms {
+			entries, _ := ReadFragment(form.file, []byte(content))
+			for _, e := range entries {
+				if e.Text == "" || e.Line < 1 || !e.Fragment {
+					t.Errorf("%s gave %+v", form.file, e)
+				}
+			}
+		}
+	})
 }

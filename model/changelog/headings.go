@@ -59,9 +59,20 @@ var (
 // maxKindWords keeps a heading such as "Fix the mount before it slews" from giving a kind.
 const maxKindWords = 5
 
-func readHeading(level int, title string) heading {
+// heading reads a heading once, though every release has its "Bug Fixes".
+func (d *document) heading(level int, title string) heading {
+	h, known := d.headings[title]
+	if !known {
+		h = readHeading(title)
+		d.headings[title] = h
+	}
+	h.level = level
+	return h
+}
+
+func readHeading(title string) heading {
 	title = strings.ToLower(linkTarget().ReplaceAllString(title, "]"))
-	h := heading{level: level, aside: asideHeading().MatchString(title), major: title == "major changes"}
+	h := heading{aside: asideHeading().MatchString(title), major: title == "major changes"}
 	if releaseHeading().MatchString(title) {
 		h.isRelease, h.version = true, readVersion(title)
 		// "Breaking changes in 2.0" says both. What follows a version is only a release's name or its date.

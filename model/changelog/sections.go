@@ -9,9 +9,6 @@ type section struct{ file, text string }
 
 // unread empties the lines of each release that has been read before, but for its heading and its links' definitions.
 func (r *Reader) unread(file, content string) string {
-	if r.seen == nil {
-		r.seen = map[section]bool{}
-	}
 	var kept strings.Builder
 	for content != "" {
 		end := nextRelease(content)
@@ -49,7 +46,6 @@ func nextRelease(content string) int {
 }
 
 func hasDottedNumber(s string) bool {
-	isDigit := func(c byte) bool { return '0' <= c && c <= '9' }
 	for i := 1; i+1 < len(s); i++ {
 		if s[i] == '.' && isDigit(s[i-1]) && isDigit(s[i+1]) {
 			return true

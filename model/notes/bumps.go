@@ -16,7 +16,7 @@ var (
 		`^(?:\w+(?:\([^)]*\))?: )?bump (?:the \S+ group\b|\S+ from v?\d\S* to )`)
 	// maybeBump needs a dependency bot, or files that agree.
 	maybeBump = text.Pattern(`(?i)\b(?:bump(?:s|ed)?|update[sd]?|upgrade[sd]?|pin)\b`)
-	toVersion = text.Pattern(`(?i)\b(?:bump(?:s|ed)?|update|upgrade)\b.*(?:\bdependenc|\bv?\d+\.\d+)`)
+	toVersion = text.Pattern(`(?i)\b(?:bump(?:s|ed)?|update|upgrade)\b.*(?:\bdependenc|\d\.\d)`)
 	bumpBot   = text.Pattern(`(?i)dependabot|renovate|greenkeeper|snyk|pyup|depfu|scala-steward|pre-commit-ci`)
 )
 

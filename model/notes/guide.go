@@ -185,11 +185,15 @@ func (s *source) verdictOnLoss(item model.Item) verdict {
 	return housekeeping
 }
 
+var claimsBackport = text.Pattern(`(?i)back[ -]?port|cherry[ -]?pick`)
+
 // fateInComparison says whether a change's side is in doubt, and where a lost one can be had again.
 func (s *source) fateInComparison(item model.Item) (remarks []string) {
 	if other := item.Doubt(); !other.IsZero() {
 		end := map[model.Side]string{model.Gained: s.Comparison.From, model.Lost: s.Comparison.To}[item.Side()]
 		remarks = append(remarks, Escape(end)+" may have it as "+linkTo(other)+"?")
+	} else if m := item.Merge(); item.Side() == model.Lost && !m.Has(model.CherryPickOf) && claimsBackport().MatchString(m.Title+" "+m.Branch) {
+		remarks = append(remarks, "a backport whose source was not found, so "+Escape(s.Comparison.To)+" may have it?")
 	}
 	if s.hadAlready(item.Row) {
 		remarks = append(remarks, Escape(s.Comparison.From)+" has a backport")

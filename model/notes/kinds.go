@@ -86,8 +86,9 @@ var wordKinds = []struct {
 	kind    string
 	matches func(string) bool
 }{
-	{"test", matcher(`^(?:tests?|e2e|integration|robustness)\b[\w/ -]*:|\bflak[ey]|\bdeflake`)},
-	{"chore", matcher(`^merge (?:branch|remote|tag)\b|\b(?:typos?|gofmt|golangci|linters?|lint)\b`)},
+	{"test", matcher(`^(?:tests?|e2e|integration|robustness)\b[\w/ -]*:|\bflak[ey]|\bdeflake|^(?:add|backport) (?:an? )?(?:e2e|unit|integration) tests? for\b`)},
+	{"chore", matcher(`^merge (?:branch|remote|tag)\b|\b(?:typos?|gofmt|golangci|linters?|lint|shellchecks?|go mod tidy|(?:fix|update) comments?)\b`)},
+	{"docs", matcher(afterScope + `document\b`)},
 	{"deprecation", matcher(afterScope + `deprecate[ds]?\b`)},
 	{"bug", matcher(afterScope + `(?:fix(?:e[sd])?|bugfix|correct|prevent|avoid|resolve[sd]?)\b`)},
 	{"feature", matcher(afterScope + `(?:add(?:s|ed)?|implement(?:s|ed)?|introduce[sd]?|support|allow)\b`)},

@@ -41,7 +41,9 @@ type lineFinder struct {
 	ends map[treeFile]map[string]bool
 	// named holds the paths of each file name.
 	named map[string][]string
+	// words and added hold what has been worked out of each row.
 	words map[model.Row][]string
+	added map[model.Row][]addedLine
 }
 
 type treeFile struct {
@@ -52,7 +54,10 @@ type treeFile struct {
 // dropAdapted takes the rows of release branches out of a comparison if the other end has their lines, and their originals with them.
 func dropAdapted(h *model.Snapshot, c *model.Comparison, contents Contents, otherEnd map[model.Side]model.Hash) {
 	rows := slices.Sorted(maps.Keys(c.Sides))
-	f := &lineFinder{Snapshot: h, contents: contents, ends: map[treeFile]map[string]bool{}, named: map[string][]string{}, words: map[model.Row][]string{}}
+	f := &lineFinder{
+		Snapshot: h, contents: contents, ends: map[treeFile]map[string]bool{}, named: map[string][]string{},
+		words: map[model.Row][]string{}, added: map[model.Row][]addedLine{},
+	}
 	for _, file := range h.Paths {
 		f.named[path.Base(file)] = append(f.named[path.Base(file)], file)
 	}
@@ -71,14 +76,17 @@ func dropAdapted(h *model.Snapshot, c *model.Comparison, contents Contents, othe
 		side := c.Sides[row]
 		isOpposite := func(other model.Row) bool { return isOpen(other) && c.Sides[other] != side }
 		twins := f.likelyTwins(row, rows, isOpposite)
-		if !f.isIn(row, otherEnd[side], twins) {
-			continue
-		}
-		drop(row)
+		isShared := f.isIn(row, otherEnd[side], twins)
 		for _, twin := range twins {
-			if f.isIn(twin, otherEnd[c.Sides[twin]], []model.Row{row}) {
+			// Later changes may have rewritten the lines that the two once added alike.
+			isSame := f.addSameLines(row, twin)
+			if isSame || isShared && f.isIn(twin, otherEnd[c.Sides[twin]], []model.Row{row}) {
+				isShared = true
 				drop(twin)
 			}
+		}
+		if isShared {
+			drop(row)
 		}
 	}
 }
@@ -135,32 +143,66 @@ func (f *lineFinder) wordsOf(row model.Row) []string {
 	return f.words[row]
 }
 
-// isIn reports whether a tree has most of the lines that were new in a row's files. They
-// may be in those files, in namesakes that have replaced them, or in the files of the row's twins.
-func (f *lineFinder) isIn(row model.Row, tree model.Hash, twins []model.Row) bool {
+// addedLine is a line that its file did not have before.
+type addedLine struct{ file, text string }
+
+// addedBy returns the new lines of a row's code, and their size in bytes.
+func (f *lineFinder) addedBy(row model.Row) (lines []addedLine, size int) {
+	lines, known := f.added[row]
 	base, tip := f.Span(&f.Merges[row])
-	if base == model.NoCommit {
-		return false
-	}
-	found, total := 0, 0
-	for _, file := range f.codeOf(row) {
-		before, now := lineSet(f.contents(f.Graph.Commits[base].Tree, file)), f.contents(f.Graph.Commits[tip].Tree, file)
-		var places []map[string]bool
-		for line := range bytes.Lines(now) {
-			line = bytes.TrimSpace(line)
-			if len(line) < minLineBytes || before[string(line)] {
-				continue
-			}
-			if places == nil {
-				places = f.placesOf(file, tree, twins)
-			}
-			total += len(line)
-			if slices.ContainsFunc(places, func(lines map[string]bool) bool { return lines[string(line)] }) {
-				found += len(line)
+	if !known && base != model.NoCommit {
+		for _, file := range f.codeOf(row) {
+			before := lineSet(f.contents(f.Graph.Commits[base].Tree, file))
+			for line := range bytes.Lines(f.contents(f.Graph.Commits[tip].Tree, file)) {
+				line = bytes.TrimSpace(line)
+				if len(line) >= minLineBytes && !before[string(line)] {
+					lines = append(lines, addedLine{file, string(line)})
+				}
 			}
 		}
+		f.added[row] = lines
 	}
-	return found >= enoughBytes && float64(found) >= minShare*float64(total)
+	for _, line := range lines {
+		size += len(line.text)
+	}
+	return lines, size
+}
+
+// hasEnough reports whether enough of a row's new lines pass a test.
+func (f *lineFinder) hasEnough(row model.Row, test func(addedLine) bool) bool {
+	lines, size := f.addedBy(row)
+	found := 0
+	for _, line := range lines {
+		if test(line) {
+			found += len(line.text)
+		}
+	}
+	return found >= enoughBytes && float64(found) >= minShare*float64(size)
+}
+
+// addSameLines reports whether each of two rows added most of the lines that the other did.
+func (f *lineFinder) addSameLines(a, b model.Row) bool {
+	isWithin := func(row, other model.Row) bool {
+		lines, _ := f.addedBy(other)
+		texts := make(map[string]bool, len(lines))
+		for _, line := range lines {
+			texts[line.text] = true
+		}
+		return f.hasEnough(row, func(line addedLine) bool { return texts[line.text] })
+	}
+	return isWithin(a, b) && isWithin(b, a)
+}
+
+// isIn reports whether a tree has most of a row's new lines. They may be in
+// the same files, in namesakes that have replaced those, or in the files of the row's twins.
+func (f *lineFinder) isIn(row model.Row, tree model.Hash, twins []model.Row) bool {
+	places := map[string][]map[string]bool{}
+	return f.hasEnough(row, func(line addedLine) bool {
+		if places[line.file] == nil {
+			places[line.file] = f.placesOf(line.file, tree, twins)
+		}
+		return slices.ContainsFunc(places[line.file], func(lines map[string]bool) bool { return lines[line.text] })
+	})
 }
 
 // placesOf returns the lines of the files in a tree where a file's code may be.

@@ -2,8 +2,10 @@ package main
 
 import (
 	"context"
+	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
 	"slices"
 	"strconv"
@@ -138,14 +140,9 @@ func hasCommit(e notes.Entry, hash string) bool {
 
 // cloneWithout makes a clone in which no branch has a release's section, and returns the entries that it had.
 func (o *oracle) cloneWithout(dir string, span releaseSpan) (published []string, err error) {
-	if _, err := o.git("clone", "--quiet", "--mirror", "--shared", ".", dir); err != nil {
+	clone, err := o.share(dir)
+	if err != nil {
 		return nil, err
-	}
-	clone := &oracle{dir: dir}
-	if remote, err := o.git("remote", "get-url", "origin"); err == nil {
-		if _, err := clone.git("remote", "set-url", "origin", strings.TrimSpace(remote)); err != nil {
-			return nil, err
-		}
 	}
 	refs, err := clone.git("for-each-ref", "--format=%(committerdate:unix) %(refname) %(symref)", "refs/heads", "refs/remotes")
 	var script strings.Builder
@@ -160,7 +157,7 @@ func (o *oracle) cloneWithout(dir string, span releaseSpan) (published []string,
 		if err != nil {
 			return nil, err
 		}
-		if len(entries) > len(published) {
+		if sizeOf(entries) > sizeOf(published) {
 			published = entries
 		}
 		if changes != "" {
@@ -173,6 +170,29 @@ func (o *oracle) cloneWithout(dir string, span releaseSpan) (published []string,
 	importer := clone.command("fast-import", "--quiet")
 	importer.Stdin = strings.NewReader(script.String())
 	return published, importer.Run()
+}
+
+// share makes a bare repository that has the same refs and remote, and borrows the objects.
+func (o *oracle) share(dir string) (*oracle, error) {
+	clone := &oracle{dir: dir}
+	objects, errObjects := o.git("rev-parse", "--path-format=absolute", "--git-path", "objects")
+	refs, errRefs := o.git("for-each-ref", "--format=create %(refname) %(objectname)", "refs/heads", "refs/remotes", "refs/tags")
+	head, errHead := o.git("symbolic-ref", "HEAD")
+	_, errInit := clone.git("init", "--bare")
+	if err := errors.Join(errObjects, errRefs, errHead, errInit); err != nil {
+		return nil, err
+	}
+	if err := os.WriteFile(filepath.Join(dir, "objects", "info", "alternates"), []byte(objects), 0o600); err != nil {
+		return nil, err
+	}
+	update := clone.command("update-ref", "--stdin")
+	update.Stdin = strings.NewReader(refs)
+	errUpdate := update.Run()
+	_, errHead = clone.git("symbolic-ref", "HEAD", strings.TrimSpace(head))
+	// A repository need not have a remote.
+	remote, _ := o.git("remote", "get-url", "origin")
+	_, errRemote := clone.git("config", "remote.origin.url", strings.TrimSpace(remote))
+	return clone, errors.Join(errUpdate, errHead, errRemote)
 }
 
 // cutSections returns the commands for `git fast-import` that take a release out of a ref's changelogs, and its entries there.
@@ -194,13 +214,16 @@ func (o *oracle) cutSections(ref string, span releaseSpan) (changes string, entr
 		if cut != "" {
 			changes += fmt.Sprintf("M 100644 inline %s\ndata %d\n%s\n", file, len(kept), kept)
 		}
-		// Another package may have had a release of the same number, but a smaller one.
-		if found := bulletsOf(cut); len(found) > len(entries) {
+		// Another package's release of the same number, or an announcement that lists the contributors, says less.
+		found := bulletsOf(cut)
+		if sizeOf(found) > sizeOf(entries) {
 			entries = found
 		}
 	}
 	return changes, entries, err
 }
+
+func sizeOf(entries []string) int { return len(strings.Join(entries, "")) }
 
 var headingVersion = regexp.MustCompile(`\d+\.\d+\.\d+`)
 

@@ -48,6 +48,7 @@ func run(args []string) error {
 	b.clones(args[3])
 	if args[2] != "" {
 		b.hunt(args[2])
+		b.upgrade(args[2])
 	}
 	if args[1] != "" {
 		b.history(repo)
