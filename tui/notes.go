@@ -28,19 +28,21 @@ func (a *app) withNotes(use func(drafting) screen.Request) func() screen.Request
 		if a.loading.busy || r.History == nil || r.History.Partial {
 			return screen.Say("Still reading the history; notes made now would be incomplete")
 		}
-		if r.History.Workspace {
-			return screen.Say("Notes are of one repository")
-		}
 		items, options := r.Items, notes.Options{Query: r.Query}
 		marked := a.list.Ticks() > 0
 		if marked {
 			items, options = a.list.Ticked(), notes.Options{}
 		}
 		return use(func() (string, string) {
-			draft := notes.New(r.History.Snapshots[0], items, options)
+			// The sheet may draft again while a copy is being drafted.
+			options := options
+			// Only cancelling makes this fail, and nothing cancels it.
+			options.Dependencies, _ = a.repos.Dependencies(context.Background(), r.History)
+			draft := notes.New(r.History, items, options)
 			// A row that was picked by hand is wanted, whether or not it has a note.
 			if len(draft.Parts()) == 0 || marked && draft.Listed() < len(items) {
-				draft = notes.New(r.History.Snapshots[0], items, notes.Options{Query: options.Query, Titles: true})
+				options.Titles = true
+				draft = notes.New(r.History, items, options)
 			}
 			return draft.Markdown(), text.Number(draft.Listed()) + " of " + text.Count(len(items), "merge")
 		})

@@ -72,15 +72,11 @@ func (a *app) draftNotes(ctx context.Context, opts notes.Options) (*notes.Draft,
 	if err != nil {
 		return nil, err
 	}
-	set, err := a.open()
+	opts.Dependencies, err = a.set.Dependencies(ctx, result.History)
 	if err != nil {
 		return nil, err
 	}
-	opts.Dependencies, err = set.Dependencies(ctx, result.History)
-	if err != nil {
-		return nil, err
-	}
-	return notes.Of(result.History, result.Items, opts), nil
+	return notes.New(result.History, result.Items, opts), nil
 }
 
 func (a *app) readTemplate(name string) (*template.Template, error) {

@@ -73,13 +73,8 @@ type Entry struct {
 	Markdown string
 }
 
-// New is Of for the items of one snapshot.
-func New(h *model.Snapshot, items []model.Item, options Options) *Draft {
-	return Of(model.HistoryOf(h), items, options)
-}
-
-// Of drafts the notes for some items of a history. If that is a comparison, they are an upgrade guide.
-func Of(h *model.History, items []model.Item, options Options) *Draft {
+// New drafts the notes for some items of a history. If that is a comparison, they are an upgrade guide.
+func New(h *model.History, items []model.Item, options Options) *Draft {
 	d := &Draft{history: h, options: options}
 	matches := map[*model.Snapshot][]model.Row{}
 	for _, item := range items {

@@ -33,7 +33,7 @@ func since(s *story.Story, merges int) *model.Snapshot {
 }
 
 func markdown(h *model.Snapshot, options Options) string {
-	return Of(model.HistoryOf(h), h.Items(h.Rows), options).Markdown()
+	return New(model.HistoryOf(h), h.Items(h.Rows), options).Markdown()
 }
 
 // expect takes text that must be there or, after "!", must not be.
@@ -85,7 +85,7 @@ func TestMarkdown(t *testing.T) {
 Thanks also to @wren.
 `
 	h.AbsentChangelogs = 2
-	draft := Of(model.HistoryOf(h), h.Items(h.Rows), Options{})
+	draft := New(model.HistoryOf(h), h.Items(h.Rows), Options{})
 	if got := draft.Markdown(); got != want {
 		t.Errorf("got:\n%s\nwant:\n%s", got, want)
 	}
@@ -97,13 +97,13 @@ func TestAnEntryGoesUnderTheLabelThatWasAskedFor(t *testing.T) {
 	h := history()
 	for _, terms := range []string{"sig:Storage", "sig:disks"} {
 		q, _ := query.Parse(terms, time.Now())
-		expect(t, Of(model.HistoryOf(h), h.Items(h.Numbered(2)), Options{Query: q}).Markdown(), "# Release notes for main ("+terms+")", "## SIG Storage")
+		expect(t, New(model.HistoryOf(h), h.Items(h.Numbered(2)), Options{Query: q}).Markdown(), "# Release notes for main ("+terms+")", "## SIG Storage")
 	}
 }
 
 func TestOnlyTheMatchesHoldAFirstContribution(t *testing.T) {
 	h := history()
-	expect(t, Of(model.HistoryOf(h), h.Items(h.Numbered(4)), Options{}).Markdown(), "Thanks to @kite.", "!first")
+	expect(t, New(model.HistoryOf(h), h.Items(h.Numbered(4)), Options{}).Markdown(), "Thanks to @kite.", "!first")
 }
 
 func TestKindsMakeReadableSections(t *testing.T) {
@@ -169,14 +169,14 @@ func TestAChangeAndItsRevertCancel(t *testing.T) {
 	merge(s, 9, "wren/e", "Again")
 	merge(s, 10, "kite/revert-1-a", "Undo the earlier")
 	h := since(s, 1)
-	draft := Of(model.HistoryOf(h), h.Items(h.Rows), Options{Titles: true})
+	draft := New(model.HistoryOf(h), h.Items(h.Rows), Options{Titles: true})
 	expect(t, draft.Markdown(), "## Changes\n\n- Undo the earlier (#10, @kite)\n- Again. (#9, @wren)\n- Back. (#4, @wren)\n\n", "!lark")
 	expect(t, strings.Join(draft.Remarks(), "\n"), "cancel: #8 #7 #6 #5 #3 #2.")
 	if len(draft.Items()) != 9 {
 		t.Errorf("Items, which the JSON lists, lost some: %v", draft.Items())
 	}
 	// The revert cancels whether or not the query matches it, but only inside the range.
-	expect(t, Of(model.HistoryOf(h), h.Items(h.Numbered(2)), Options{}).Markdown(), "!Gone")
+	expect(t, New(model.HistoryOf(h), h.Items(h.Numbered(2)), Options{}).Markdown(), "!Gone")
 	h.Rows = h.Numbered(2)
 	expect(t, markdown(h, Options{}), "- Gone. (#2, @lark; later reverted by #3)")
 }

@@ -26,7 +26,7 @@ func TestTitlesAreTheNotesWhereThereAreNoOthers(t *testing.T) {
 	s.Push("fix: oil the hinge")
 	s.Push("release: v1.1.0")
 	h := since(s, 0)
-	draft := Of(model.HistoryOf(h), h.Items(h.Rows), Options{})
+	draft := New(model.HistoryOf(h), h.Items(h.Rows), Options{})
 	expect(t, draft.Markdown(), "- dome-lid: park (#1", "- dome-lid: stop in time (#2", "- oil the hinge", "!cache", "!v1.1.0")
 	expect(t, draft.Coverage(), "Listed 4 of 6 changes. Left out: 1 as housekeeping and 1 that only merge or release.")
 }
@@ -106,8 +106,8 @@ func TestAWorkspaceNamesEachRepositoryAndThanksEachPersonOnce(t *testing.T) {
 		h.Repo, h.InWorkspace = name, true
 		history.Snapshots = append(history.Snapshots, h)
 	}
-	expect(t, Of(history, history.Items(), Options{Group: ByRepo, Titles: true}).Markdown(), "# Changes in sky\n",
+	expect(t, New(history, history.Items(), Options{Group: ByRepo, Titles: true}).Markdown(), "# Changes in sky\n",
 		"## dome\n\n- Oil the dome (dome#1, @kite)\n\n## mount\n\n- Oil the mount (mount#1, @kite)\n",
 		"## Contributors\n\n- Ivy Lark (first contribution)\n- @kite (first contribution)\n")
-	expect(t, Of(history, history.Items(), Options{Group: ByAuthor, Titles: true}).Markdown(), "## kite\n")
+	expect(t, New(history, history.Items(), Options{Group: ByAuthor, Titles: true}).Markdown(), "## kite\n")
 }

@@ -85,7 +85,7 @@ func (o *oracle) checkNotes(span releaseSpan) ([]figure, error) {
 		return nil, err
 	}
 	var drafted []notes.Entry
-	for _, part := range notes.Of(model.HistoryOf(h), h.Items(h.Rows), notes.Options{}).Parts() {
+	for _, part := range notes.New(model.HistoryOf(h), h.Items(h.Rows), notes.Options{}).Parts() {
 		for _, section := range part.Sections {
 			drafted = append(drafted, section.Entries...)
 		}
