@@ -54,7 +54,6 @@ func (l *linker) cherryPickSources(d *draft) []model.Link {
 	return append(links, l.linksTo(d, model.CherryPickOf, l.cited(d, "ked from commit"))...)
 }
 
-// mentionsPick spares the patterns nearly every line.
 func (l *linker) pickedInPhrases(d *draft, s string) (links []model.Link) {
 	if !mentionsPick(s) {
 		return nil
@@ -69,6 +68,7 @@ func (l *linker) pickedInPhrases(d *draft, s string) (links []model.Link) {
 	return links
 }
 
+// mentionsPick spares the patterns nearly every line.
 func mentionsPick(s string) bool {
 	return strings.Contains(s, "herry") || strings.Contains(s, "kport")
 }
