@@ -133,6 +133,11 @@ func (a *app) search(ctx context.Context, request query.Request, prints query.Ne
 	if err != nil {
 		return repository.Results{}, err
 	}
+	return l.search(ctx, request)
+}
+
+// search runs a query, and passes on its hints.
+func (l loaded) search(ctx context.Context, request query.Request) (repository.Results, error) {
 	meter := newMeter()
 	result, err := l.set.Search(ctx, l.history, request, func(r repository.Results) {
 		meter.show(fmt.Sprintf("searching files %d%%, %s found", 100*r.Searched/r.ToSearch, text.Number(len(r.Items))))

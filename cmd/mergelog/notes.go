@@ -67,12 +67,24 @@ func (a *app) notes(cmd *cobra.Command, args []string, opts notesOptions) (err e
 }
 
 func (a *app) draftNotes(ctx context.Context, opts notes.Options) (*notes.Draft, error) {
-	// The draft decides which direct commits are changes, and counts the rest.
-	result, err := a.search(ctx, query.Request{Query: opts.Query, ShowHidden: true}, inFull)
+	l, err := a.load(ctx, opts.Query.Needs()|inFull)
 	if err != nil {
 		return nil, err
 	}
-	opts.Dependencies, err = a.set.Dependencies(ctx, result.History)
+	if a.revision == "" {
+		wider := *l.history
+		wider.Snapshots = nil
+		for _, h := range l.history.Snapshots {
+			wider.Snapshots = append(wider.Snapshots, opts.Query.WithReleases(h))
+		}
+		l.history = &wider
+	}
+	// The draft decides which direct commits are changes, and counts the rest.
+	result, err := l.search(ctx, query.Request{Query: opts.Query, ShowHidden: true})
+	if err != nil {
+		return nil, err
+	}
+	opts.Dependencies, err = l.set.Dependencies(ctx, result.History)
 	if err != nil {
 		return nil, err
 	}

@@ -101,7 +101,7 @@ func TestAWorkspaceNamesEachRepositoryAndThanksEachPersonOnce(t *testing.T) {
 	history := &model.History{Name: "sky", Workspace: true}
 	for _, name := range []string{"dome", "mount"} {
 		s := story.New()
-		merge(s, 1, "kite/a", "Oil the "+name+"\n\nCo-authored-by: Ivy Lark <ivy@example.com>")
+		merge(s, 1, "kite/a", "Oil the "+name+"\n\nCo-authored-by: Ivy Lark <ivy@example.com>\nCo-authored-by: Copilot <tool@example.com>")
 		h := since(s, 0)
 		h.Repo, h.InWorkspace = name, true
 		history.Snapshots = append(history.Snapshots, h)

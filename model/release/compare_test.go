@@ -64,3 +64,25 @@ func TestAChangeThatLandedTwiceIsGainedOnce(t *testing.T) {
 		t.Errorf("got %s", got)
 	}
 }
+
+func TestABundleShipsWhereAllItsSourcesDo(t *testing.T) {
+	s := story.New()
+	s.Tag("v1.0.0")
+	fork := s.Head
+	first := s.Push("Stop in time (#1)")
+	s.Tag("v1.1.0")
+	second := s.Push("Seal the dome (#2)")
+	s.Tag("v1.1.1")
+	s.BranchAt(fork, "release-1.0", func() {
+		s.Push(picked(picked("Two fixes (#3)", first), second))
+		s.Tag("v1.0.1")
+	})
+	h := s.Snapshot()
+	var got []string
+	for _, shipment := range release.ShippingOf(h).Shipments(h.Numbered(3)[0]) {
+		got = append(got, shipment.Tag.Name)
+	}
+	if want := []string{"v1.1.1", "v1.0.1"}; !slices.Equal(got, want) {
+		t.Errorf("got %v, want %v", got, want)
+	}
+}

@@ -66,9 +66,16 @@ func (f *Family) shipping(row model.Row) []int32 {
 // Shipments returns the first final release of each series that has a row's change and has not
 // reverted it. They come family by family, for the families that ship the row, newest version first.
 func (s *Shipping) Shipments(row model.Row) (shipments []Shipment) {
-	events := slices.DeleteFunc(s.events(s.changeOf(row)), func(e event) bool { return e.unproven })
+	own := s.changeOf(row)
 	for _, family := range s.families.Shipping(row) {
-		for _, shipment := range s.shipmentsIn(family, events) {
+		ofFamily := s.shipmentsIn(family, own)
+		for _, shipment := range s.shipmentsOfAll(family, s.sourcesOf(own)) {
+			if !slices.ContainsFunc(ofFamily, shipment.sharesSeries) {
+				ofFamily = append(ofFamily, shipment)
+			}
+		}
+		slices.SortStableFunc(ofFamily, func(a, b Shipment) int { return compareVersions(b.Tag.Name, a.Tag.Name) })
+		for _, shipment := range ofFamily {
 			// Packages share the releases from before they had tags of their own.
 			if !slices.Contains(shipments, shipment) {
 				shipments = append(shipments, shipment)
@@ -78,7 +85,31 @@ func (s *Shipping) Shipments(row model.Row) (shipments []Shipment) {
 	return shipments
 }
 
-func (s *Shipping) shipmentsIn(family *Family, events []event) (shipments []Shipment) {
+func (a Shipment) sharesSeries(b Shipment) bool {
+	first, _ := ParseTag(a.Tag.Name)
+	second, _ := ParseTag(b.Tag.Name)
+	return seriesOf(first.Number) == seriesOf(second.Number)
+}
+
+// shipmentsOfAll returns the release that completes a bundle's sources, for each series that ships them all.
+func (s *Shipping) shipmentsOfAll(family *Family, sources []change) (complete []Shipment) {
+	for i, source := range sources {
+		shipments := s.shipmentsIn(family, source)
+		if i == 0 {
+			complete = shipments
+		}
+		complete = slices.DeleteFunc(complete, func(have Shipment) bool { return !slices.ContainsFunc(shipments, have.sharesSeries) })
+		for at, have := range complete {
+			if next := shipments[slices.IndexFunc(shipments, have.sharesSeries)]; compareVersions(next.Tag.Name, have.Tag.Name) > 0 {
+				complete[at] = next
+			}
+		}
+	}
+	return complete
+}
+
+func (s *Shipping) shipmentsIn(family *Family, c change) (shipments []Shipment) {
+	events := slices.DeleteFunc(s.events(c), func(e event) bool { return e.unproven })
 	g, finals := s.index.Graph, family.finals()
 	reverted := slices.ContainsFunc(events, func(e event) bool { return !e.adds })
 	var series []string
@@ -96,7 +127,6 @@ func (s *Shipping) shipmentsIn(family *Family, events []event) (shipments []Ship
 			}
 		}
 	}
-	slices.SortStableFunc(shipments, func(a, b Shipment) int { return compareVersions(b.Tag.Name, a.Tag.Name) })
 	return shipments
 }
 
