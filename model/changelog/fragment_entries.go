@@ -69,6 +69,7 @@ var fragmentTypes = []struct {
 	{[]string{"improve"}, "improvement", model.NoAlert},
 	{[]string{"perf"}, "perf", model.NoAlert},
 	{[]string{"doc"}, "docs", model.NoAlert},
+	{[]string{"contrib", "misc", "trivial", "internal"}, "other", model.NoAlert},
 	{[]string{"api"}, "api-change", model.NoAlert},
 }
 

@@ -30,6 +30,7 @@ func TestWhichFilesAreFragments(t *testing.T) {
 var fragmentForms = []struct{ file, content, want string }{
 	{"changelog/7.bugfix.rst", "Fixed :func:`~dome.park` for ``wind``,\nsee :issue:`3` and :ref:`the guide <guide>`.\n", "1 [7] bug Fixed `park` for `wind`, see #3 and the guide."},
 	{"newsfragments/+park.removal", "Run::\n\n  park --now\n", "1 [] removal Run:\n\n```\npark --now\n```"},
+	{"news/7.misc", "Park.\n\n.. note::\n\n    Not in :mod:`rain`.\n", "1 [7] other Park.\n\nNote:\n\nNot in `rain`."},
 	{"changes/7.breaking.md", "The `:a:` flag is gone.\n", "1 [7] breaking ! The `:a:` flag is gone."},
 	{".changeset/brave-owls.md", "---\n\"@sky/dome\": patch\n'mount': major\n---\n\nPark at dawn\n", "6 [] breaking ! Park at dawn"},
 	{".changeset/empty.md", "---\n---\n", ""},

@@ -1,6 +1,7 @@
 package changelog
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 
@@ -56,25 +57,34 @@ func rstDirective(lines []string, at int) int {
 		lines[at] = ""
 	case slices.Contains([]string{"note", "warning", "important", "caution"}, found[1]):
 		lines[at] = margin + strings.ToUpper(found[1][:1]) + found[1][1:] + ": " + found[2]
-		return at
+		return at + indentBlock(lines[at+1:], margin, 0)
 	default:
 		lines[at] = ""
 		return at
 	}
-	// Markdown takes the block for code if it is indented by four, where reStructuredText asks for only one.
-	end, isInside := at+1, func(s string) bool { return strings.TrimSpace(s) == "" || strings.HasPrefix(s, margin+" ") }
-	shift := ""
-	for first := true; end < len(lines) && isInside(lines[end]); end++ {
-		content := strings.TrimLeft(lines[end], " ")
+	// Markdown takes a block for code if it is indented by four, where reStructuredText asks for only one.
+	const codeIndent = 4
+	return at + indentBlock(lines[at+1:], margin, codeIndent)
+}
+
+// indentBlock shifts the leading lines that are deeper than a margin, so that the first is that much deeper. It returns their number.
+func indentBlock(lines []string, margin string, depth int) int {
+	old := ""
+	for i, line := range lines {
+		content := strings.TrimLeft(line, " ")
 		if content == "" {
 			continue
 		}
-		if first {
-			shift, first = strings.Repeat(" ", max(0, len(margin)+4-(len(lines[end])-len(content)))), false
+		if !strings.HasPrefix(line, margin+" ") {
+			return i
 		}
-		lines[end] = shift + lines[end]
+		old = cmp.Or(old, line[:len(line)-len(content)])
+		if rest, isAsDeep := strings.CutPrefix(line, old); isAsDeep {
+			content = rest
+		}
+		lines[i] = margin + strings.Repeat(" ", depth) + content
 	}
-	return end - 1
+	return len(lines)
 }
 
 // rstSpan matches a literal, or else text in backticks with the role before it and the underscores after it.

@@ -17,7 +17,7 @@ const (
 )
 
 // guideHeadings are in the order in which someone who upgrades needs them.
-var guideHeadings = []string{actionHeading, removedHeading, lostHeading, "Deprecations", "Security", "Features", "Bug fixes", otherHeading}
+var guideHeadings = []string{actionHeading, removedHeading, lostHeading, "Deprecations", "Security", "Features", "Bug fixes"}
 
 // guideKinds holds the heading of each kind that a guide does not put under otherHeading.
 var guideKinds = map[string]string{
@@ -30,6 +30,7 @@ func (d *Draft) guide() []Part {
 	var lines []line
 	for _, s := range d.sources {
 		own := s.periods[0].lines()
+		s.pointAtChangelog(own)
 		lines = append(append(lines, s.periods[0].alertLines(own)...), own...)
 	}
 	// One note can be on both sides, as where a fix was made again in another way.
@@ -45,7 +46,7 @@ func (d *Draft) guide() []Part {
 	}
 	var planned []plannedSection
 	for _, heading := range guideHeadings {
-		section := plannedSection{heading: heading, groups: under[heading], givesKind: heading != otherHeading}
+		section := plannedSection{heading: heading, groups: under[heading], givesKind: true}
 		if heading == lostHeading {
 			section.footnote = d.foldedLosses(len(section.groups) > 0)
 		}
@@ -57,6 +58,21 @@ func (d *Draft) guide() []Part {
 	}
 	planned = append(planned, plannedSection{heading: "Dependency updates", groups: bumps, givesKind: true})
 	return []Part{{Sections: append(d.write(planned), d.dependencySections()...)}}
+}
+
+// pointAtChangelog replaces each fragment with the entry that a release has made of it, since its file is gone by then.
+func (s *source) pointAtChangelog(lines []line) {
+	published := map[uint64]*model.Entry{}
+	for i := range slices.Backward(s.Entries) {
+		if e := &s.Entries[i]; e.Alert != model.NoAlert && !e.Fragment {
+			published[title.Key(e.Text)] = e
+		}
+	}
+	for i, l := range lines {
+		if e := published[title.Key(l.note)]; e != nil && l.entry != nil && l.entry.Fragment {
+			lines[i] = l.from(e)
+		}
+	}
 }
 
 // guideHeading returns the section of something that is gained.
