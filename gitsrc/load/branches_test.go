@@ -76,3 +76,17 @@ func TestATipOffTheBranchesLeavesTheUsualCacheAlone(t *testing.T) {
 		t.Error("the usual entry was written over")
 	}
 }
+
+func TestAReleaseFarOffTheBranchesGetsNoBranch(t *testing.T) {
+	t.Parallel()
+	for distance, want := range map[int]bool{maxOffBranch: true, maxOffBranch + 1: false} {
+		r := gittest.New(t)
+		r.Commit("Start")
+		r.Git("tag", "v0.1.0")
+		const commit = "commit refs/tags/v0.1.1\ncommitter Kite <k@example.com> 1600009000 +0000\ndata <<.\nMend (#7)\n.\n"
+		r.Pipe(commit+"from main\n"+strings.Repeat(commit, distance-1), "fast-import", "--quiet")
+		if got := load(t, r.Dir, Options{}).Numbered(7) != nil; got != want {
+			t.Errorf("%d commits off: has rows is %v", distance, got)
+		}
+	}
+}

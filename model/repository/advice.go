@@ -36,7 +36,7 @@ func (s *Set) Advise(ctx context.Context, h *model.History, request query.Reques
 			narrowing = append(narrowing, "Without "+o.Term.String()+" "+without+".")
 		}
 	}
-	if advice = slices.Concat(unmatched, narrowing); advice == nil && omissions != nil {
+	if advice = slices.Concat(unmatched, narrowing); advice == nil && omissions != nil && len(omissions) <= maxTerms {
 		advice = []string{"Each term matches something, but no row has them all, or all but one."}
 	}
 	return advice

@@ -1,6 +1,7 @@
 package dialect
 
 import (
+	"fmt"
 	"reflect"
 	"slices"
 	"strings"
@@ -151,6 +152,16 @@ func FuzzTrailers(f *testing.F) {
 			t.Errorf("got %q and %q", name, rest)
 		}
 	})
+}
+
+func TestAMessageNamesOnlySoManyReviewers(t *testing.T) {
+	message := "Mend it\n\n"
+	for n := range maxReviewers + 1 {
+		message += fmt.Sprintf("Reviewed-by: @kite%d\n", n)
+	}
+	if got := Reviewers(message); len(got) != maxReviewers {
+		t.Errorf("got %d", len(got))
+	}
 }
 
 func FuzzReviewers(f *testing.F) {
