@@ -61,9 +61,10 @@ func (a *app) prepare(c tools.Command) screen.Request {
 
 // ranMsg ends a run of a command, of which some steps succeeded.
 type ranMsg struct {
-	name string
-	done []tools.Step
-	err  error
+	name  string
+	steps []tools.Step
+	done  int
+	err   error
 }
 
 func (a *app) runSteps(name string, steps []tools.Step) {
@@ -71,16 +72,17 @@ func (a *app) runSteps(name string, steps []tools.Step) {
 	a.lendThen(func() (err error) {
 		done, err = tools.Run(steps)
 		return err
-	}, func(err error) tea.Msg { return ranMsg{name, steps[:done], err} })
+	}, func(err error) tea.Msg { return ranMsg{name, steps, done, err} })
 }
 
-// commandRan leaves the rows that are still to do marked, and reloads, since the command may have changed the repository.
+// commandRan leaves only the untried rows marked: one that failed is finished or given up by hand.
+// It reloads, since the command may have changed the repository.
 func (a *app) commandRan(ran ranMsg) {
 	a.terminalReturned(nil)
-	for _, step := range ran.done {
+	for _, step := range ran.steps[:min(ran.done+1, len(ran.steps))] {
 		a.list.Untick(step.Item)
 	}
-	a.flash = flashMsg{text: "Ran " + ran.name + " on " + text.Count(len(ran.done), "merge")}
+	a.flash = flashMsg{text: "Ran " + ran.name + " on " + text.Count(ran.done, "merge")}
 	if ran.err != nil {
 		a.flash, a.ahead = flashMsg{ran.name + " " + ran.err.Error(), true}, nil
 	}

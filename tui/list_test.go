@@ -183,7 +183,7 @@ func TestMarkedRowsAreWhatIsCopied(t *testing.T) {
 	if d.press("y"); d.desk.copied != strings.Join(urls, "\n") {
 		t.Errorf("links: %q", d.desk.copied)
 	}
-	d.press("V").expect("Release notes", "#1733", "#1724", "!#1735").press("enter").expect("Copied notes for 3 of 3 merges")
+	d.press("V").expect("(selected changes)", "#1733", "#1724", "!#1735").press("enter").expect("Copied notes for 3 of 3 merges")
 	if !strings.Contains(d.desk.copied, "[#1706]") {
 		t.Errorf("notes: %q", d.desk.copied)
 	}

@@ -29,9 +29,8 @@ func (a *app) withNotes(use func(drafting) screen.Request) func() screen.Request
 			return screen.Say("Still reading the history; notes made now would be incomplete")
 		}
 		items, options := r.Items, notes.Options{Query: r.Query}
-		marked := a.list.Ticks() > 0
-		if marked {
-			items, options = a.list.Ticked(), notes.Options{}
+		if a.list.Ticks() > 0 {
+			items, options = a.list.Ticked(), notes.Options{Picked: true}
 		}
 		return use(func() (string, string) {
 			// The sheet may draft again while a copy is being drafted.
@@ -40,7 +39,7 @@ func (a *app) withNotes(use func(drafting) screen.Request) func() screen.Request
 			options.Dependencies, _ = a.repos.Dependencies(context.Background(), r.History)
 			draft := notes.New(r.History, items, options)
 			// A row that was picked by hand is wanted, whether or not it has a note.
-			if len(draft.Parts()) == 0 || marked && draft.Listed() < len(items) {
+			if len(draft.Parts()) == 0 || options.Picked && draft.Listed() < len(items) {
 				options.Titles = true
 				draft = notes.New(r.History, items, options)
 			}

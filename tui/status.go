@@ -76,7 +76,7 @@ func (a *app) queryLine(typed string) string {
 				labels += term + ", "
 			}
 		}
-		line += t.Subtle.On("words, #number, " + labels + "author:, path:, since:1m")
+		line += t.Subtle.On("words, #number, " + labels + "author:, path:, since:1m, until:")
 	}
 	return cells.Spread(line, t.Subtle.On(a.modes()), a.layout.width)
 }

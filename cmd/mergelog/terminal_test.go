@@ -155,7 +155,7 @@ var sessions = map[string]func(u *user){
 		u.press("", "4 merges")
 		u.press("AC", "Run pick on 4 merges?")
 		u.press("y", "CONFLICT", "Press enter")
-		u.press("\r", "pick failed on #3", "2 of 4 done", "2 marked")
+		u.press("\r", "pick failed on #3", "2 of 4 done", "1 marked")
 		u.shell(`test "$(cat a)" = 2 && test ! -e b`)
 	},
 	"queries and the preview are remembered, and a saved query keeps the file's comments": func(u *user) {

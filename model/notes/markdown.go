@@ -52,7 +52,9 @@ func (d *Draft) heading() string {
 	case d.sources[0].soleRelease().Name != "":
 		q, heading = q.Without("release"), "Release notes for "+releaseHeading(d.sources[0].soleRelease())
 	}
-	if terms := q.String(); terms != "" {
+	if d.options.Picked {
+		heading += " (selected changes)"
+	} else if terms := q.String(); terms != "" {
 		heading += " (" + terms + ")"
 	}
 	return heading

@@ -31,6 +31,8 @@ type Options struct {
 	Titles bool
 	// Query is what chose the merges.
 	Query query.Query
+	// Picked is true where the user chose them one by one instead.
+	Picked bool
 	// Dependencies holds how the two ends of each comparison differ, by the repository's name.
 	Dependencies map[string]dependency.Changes
 }

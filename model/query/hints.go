@@ -80,6 +80,24 @@ func (s *search) explainElsewhere(named []model.Row) {
 	}
 }
 
+// explainKindless keeps a short answer from passing for a complete one, in a history that seldom states a kind.
+func (s *search) explainKindless(matches []model.Row) {
+	const few, manyRows = 5, 1000
+	if len(matches) >= few || len(s.Rows) < manyRows || s.Partial {
+		return
+	}
+	kindless := 0
+	for _, row := range s.Rows {
+		if !slices.ContainsFunc(s.LabelsOf(row), func(l model.Label) bool { return strings.HasPrefix(l.Name, "kind/") }) {
+			kindless++
+		}
+	}
+	hint := fmt.Sprintf("kind: cannot see the %d%% of rows that state none; try a word, such as fix", 100*kindless/len(s.Rows))
+	if 2*kindless > len(s.Rows) && !slices.Contains(s.hints, hint) {
+		s.hints = append(s.hints, hint)
+	}
+}
+
 // otherNames are what other tools, or a first guess, call a qualifier.
 var otherNames = map[string]string{
 	"by": "author", "user": "author", "committer": "author", "reviewed-by": "reviewer", "after": "since", "merged": "since",
@@ -103,9 +121,11 @@ func (s *search) explainWords(q Query, found bool) {
 		if t.key != "" || t.quoted {
 			continue
 		}
-		key, value, _ := strings.Cut(t.values[0], ":")
+		key, value, _ := strings.Cut(strings.Replace(t.values[0], "=", ":", 1), ":")
 		if meant := meantQualifier(strings.ToLower(key)); meant != "" && value != "" && value[0] != ':' {
 			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; did you mean %s:%s?", t.values[0], meant, value))
+		} else if !found && t.raw == "OR" {
+			s.hints = append(s.hints, "OR was searched for as text; write a bar, as in kind:bug | kind:feature")
 		} else if from, to, _ := strings.Cut(t.raw, ".."); !found && from != "" && to != "" && to[0] != '.' {
 			s.hints = append(s.hints, fmt.Sprintf("%s was searched for as text; a range goes after -r", t.raw))
 		}

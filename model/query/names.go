@@ -37,6 +37,8 @@ func labelFilter(family string) func(string, time.Time) binder {
 				s.suggest("label", value, others)
 			} else if names == nil {
 				s.suggest(family, value, others)
+			} else if family == "kind" {
+				s.afterwards = append(s.afterwards, s.explainKindless)
 			}
 			return func(row model.Row) bool {
 				return slices.ContainsFunc(s.LabelsOf(row), func(l model.Label) bool { return slices.Contains(names, l.Name) })

@@ -259,3 +259,18 @@ func FuzzQuery(f *testing.F) {
 		}
 	})
 }
+
+func TestAFewMatchesOfAKindSayThatMostRowsHaveNone(t *testing.T) {
+	s := story.New()
+	s.Push("fix: the dome (#1)")
+	for n := range 1000 {
+		s.Push(fmt.Sprintf("Mend the mount (#%d)", n+2))
+	}
+	for input, want := range map[string]string{
+		"kind:bug": "kind: cannot see the 99% of rows that state none", "kind=bug": "did you mean kind:bug?", "dome OR mount": "write a bar",
+	} {
+		if got := run(t, s.Snapshot(), input).Hints; len(got) != 1 || !strings.Contains(got[0], want) {
+			t.Errorf("%s: got %q", input, got)
+		}
+	}
+}

@@ -119,17 +119,18 @@ type widths struct {
 	columns [columnCount]int
 }
 
-// share gives each claim in turn its least, and then up to half of what remains. Dull ones get what is left.
+// share gives each claim in turn its least, and then up to half of what remains. Dull ones get what is left,
+// and the repository gets its least even from the title.
 func (w *widths) share(claims []claim, room int) {
 	for _, dull := range []bool{false, true} {
 		for _, c := range claims {
-			if least := min(c.width, bounds[c.column].least); c.dull == dull && least < room {
+			if least := min(c.width, bounds[c.column].least); c.dull == dull && (least < room || c.column == repoColumn && !dull) {
 				w.columns[c.column], room = least, room-least-1
 			}
 		}
 		for _, c := range claims {
 			if c.dull == dull && w.columns[c.column] > 0 {
-				more := min(room/2, c.width-w.columns[c.column])
+				more := min(max(0, room/2), c.width-w.columns[c.column])
 				w.columns[c.column], room = w.columns[c.column]+more, room-more
 			}
 		}

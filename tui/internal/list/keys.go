@@ -31,7 +31,7 @@ func (l *Model) Keys(env screen.Env) []screen.Key {
 		screen.Key{Action: screen.Enter, Hint: hint("read", true), Do: screen.Ask(screen.Read{})},
 		tick,
 		screen.Key{Action: tickAll, Hint: hint("all", l.Ticks() > 0), Rank: screen.Urgent, Do: l.toggleAllTicks},
-		screen.Key{Action: groupBatches, Hint: hint("batches", inBatch || l.grouped), Do: l.toggleGroups},
+		screen.Key{Action: groupBatches, Hint: hint("batches", inBatch || l.grouped), Rank: screen.Spare, Do: l.toggleGroups},
 		screen.Key{Action: screen.Fold, Hint: hint("fold", inBatch && l.grouped), Do: l.onBatch(l.toggleFold)},
 		screen.Key{Action: wholeBatch, Do: l.onBatch(l.toggleWhole)})
 }

@@ -46,7 +46,7 @@ func (f *bumpFinder) Update(_ screen.Env, msg tea.Msg) screen.Request {
 	case []repository.Bump:
 		var links []link
 		for _, bump := range msg {
-			l := link{label: bump.Range.Only + " " + bump.Step(), instead: screen.Detour(bump.Range)}
+			l := link{label: bump.Name + " " + bump.Step() + ", in " + bump.Range.Only, instead: screen.Detour(bump.Range)}
 			if bump.Range.Revision == "" {
 				l.instead = screen.Warn(bump.Range.Only + " lacks a tag for " + bump.Step() + "; `git fetch --tags` there may get it")
 			}

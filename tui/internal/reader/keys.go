@@ -57,7 +57,7 @@ func (r *Model) Keys(env screen.Env) []screen.Key {
 		{Action: screen.PrevMatch, Do: match(false)},
 		{Action: screen.PrevFile, Do: toDiff},
 		{Action: screen.NextFile, Do: toDiff},
-		{Action: followLink, Hint: followHint(env), Do: func() screen.Request {
+		{Action: followLink, Hint: followHint(env), Rank: screen.Spare, Do: func() screen.Request {
 			if env.Selected.IsZero() {
 				return nil
 			}

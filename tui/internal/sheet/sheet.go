@@ -58,7 +58,7 @@ func (m *Model) Keys(env screen.Env) []screen.Key {
 	accept := func() screen.Request { return screen.All{screen.Pop{}, m.Accept()} }
 	return append(screen.Moves(env.Height, "scroll", func(lines int) { m.offset += lines }),
 		screen.Key{Action: screen.Enter, Hint: m.Verb, Rank: screen.Exit, Do: accept},
-		screen.Key{Action: m.Also, Hint: m.Verb, Rank: screen.Exit, Do: accept},
+		screen.Key{Action: m.Also, Do: accept},
 		screen.Key{Action: screen.Back, Hint: "cancel", Rank: screen.Exit, Eager: true, Do: screen.Ask(screen.Pop{})},
 		screen.Key{Action: screen.Fixed("n"), Eager: true, Do: screen.Ask(screen.Pop{})},
 		screen.Key{Action: screen.Quit, Eager: true, Do: screen.Ask(screen.Pop{})})
