@@ -8,9 +8,9 @@ import (
 	"strings"
 )
 
-// The sizes of heap, in bytes, at which the collector first runs.
+// The collector leaves a heap alone below smallHeap bytes. After reading the cache, it first runs at a larger size.
 const (
-	firstCollection         = 96 << 20
+	smallHeap               = 96 << 20
 	firstCollectionIfCached = 240 << 20
 )
 
@@ -36,13 +36,18 @@ func paceCollector(cached bool) {
 	if os.Getenv("GOGC") != "" {
 		return
 	}
-	first := uint64(firstCollection)
+	first := uint64(smallHeap)
 	if cached {
 		first = firstCollectionIfCached
 	}
-	// Go takes the percentage of what was live, or of 4 MB if that is more.
-	debug.SetGCPercent(int(100 * first / max(liveHeap(), 4<<20)))
+	debug.SetGCPercent(percentFor(first))
 	afterEachCollection()
+}
+
+// percentFor has the next collection run at a size. Go takes the percentage of what was live, or of 4 MB if that is more.
+func percentFor(size uint64) int {
+	live := liveHeap()
+	return int(100 * (size - min(size, live)) / max(live, 4<<20))
 }
 
 func liveHeap() uint64 {
@@ -51,7 +56,7 @@ func liveHeap() uint64 {
 	return live[0].Value.Uint64()
 }
 
-// afterEachCollection lets the heap grow by 30%, or a large one by 16%.
+// afterEachCollection lets the heap grow by 30%, or a large one by 16%, and at least to smallHeap.
 func afterEachCollection() {
 	runtime.AddCleanup(new(string), func(struct{}) {
 		const large = 320 << 20
@@ -59,7 +64,7 @@ func afterEachCollection() {
 		if liveHeap() > large {
 			percent = 16
 		}
-		debug.SetGCPercent(percent)
+		debug.SetGCPercent(max(percent, percentFor(smallHeap)))
 		afterEachCollection()
 	}, struct{}{})
 }

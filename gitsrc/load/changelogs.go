@@ -84,12 +84,13 @@ func branchChangelogs(from *history, l *lister, files []cache.File) ([]cache.Fil
 }
 
 // readChangelogs reads the files, in their order, unless known was read from just those.
-func readChangelogs(objects *gitsrc.Reader, files []cache.File, known cache.Changelogs) (cache.Changelogs, error) {
+func readChangelogs(source objectSource, files []cache.File, known cache.Changelogs) (cache.Changelogs, error) {
 	read := cache.Changelogs{Key: digest.Long(&files)}
 	if read.Key == known.Key && known.Absent == 0 {
 		return known, nil
 	}
 	var reader changelog.Reader
+	objects := source.NewReader(gitsrc.LargeCache / 2)
 	for _, file := range files {
 		data, err := objects.Blob(file.Hash)
 		switch {

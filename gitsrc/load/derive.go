@@ -10,6 +10,7 @@ import (
 	"mergelog/gitsrc/internal/cache"
 	"mergelog/model"
 	"mergelog/model/build"
+	"mergelog/model/changelog"
 	"mergelog/model/label"
 )
 
@@ -32,13 +33,21 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 	}
 	d := &derived{Entry: cache.Entry{
 		Branches: h.branches, OffBranch: h.offBranch,
-		Listings: files.listings, Changelogs: files.changelogs, Messages: j.earlier.Messages,
+		Listings: files.listings, Messages: j.earlier.Messages,
 	}}
 	labelInput := label.Input{Remote: j.remote, Ownership: files.ownership, Rules: j.rules}
 	labeller := j.prepareLabels(labelInput)
-	in.Changelog, in.Pulls = files.changelogs.Entries, j.readPulls()
+	in.Pulls = j.readPulls()
+	in.Changelog = func() []changelog.Entry {
+		read, _ := files.changelogs()
+		return read.Entries
+	}
 
 	x, err := j.buildRows(ctx, in, h.paths, d)
+	if err != nil {
+		return nil, err
+	}
+	d.Changelogs, err = files.changelogs()
 	if err != nil {
 		return nil, err
 	}
@@ -50,8 +59,8 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 	if err != nil {
 		return nil, err
 	}
-	x.Notices = slices.Concat(h.paths.notices(), messageNotices(x.Graph), files.notices, files.changelogs.Notices)
-	x.AbsentChangelogs = files.changelogs.Absent
+	x.Notices = slices.Concat(h.paths.notices(), messageNotices(x.Graph), files.notices, d.Changelogs.Notices)
+	x.AbsentChangelogs = d.Changelogs.Absent
 	if err := addFragments(h.objects, x); err != nil {
 		return nil, err
 	}

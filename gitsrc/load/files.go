@@ -3,6 +3,7 @@ package load
 import (
 	"fmt"
 	"slices"
+	"sync"
 
 	"mergelog/gitsrc"
 	"mergelog/gitsrc/internal/cache"
@@ -17,9 +18,10 @@ import (
 // tipFiles are the files at HEAD and at the release branches' tips that an index is derived from.
 type tipFiles struct {
 	// atHead are all of HEAD's that isTipFile accepts.
-	atHead     []cache.File
-	ownership  []label.File
-	changelogs cache.Changelogs
+	atHead    []cache.File
+	ownership []label.File
+	// changelogs waits for them: they are read while the rows are made.
+	changelogs func() (cache.Changelogs, error)
 	// listings let the next load find the files without walking the trees.
 	listings []cache.Listing
 	notices  []string
@@ -51,10 +53,11 @@ func (j *job) readFiles(h *history) (files tipFiles, err error) {
 		return files, err
 	}
 	files.listings = lister.listed
-	files.changelogs, err = readChangelogs(h.objects, changelogs, j.earlier.Changelogs)
-	if err != nil {
-		return files, err
-	}
+	files.changelogs = sync.OnceValues(func() (cache.Changelogs, error) {
+		return readChangelogs(j.objects, changelogs, j.earlier.Changelogs)
+	})
+	// Whoever waits for them gets the error.
+	go func() { _, _ = files.changelogs() }()
 	files.ownership, files.notices, err = readOwnership(h.objects, ownership)
 	return files, err
 }

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
@@ -25,7 +26,7 @@ const maxPatchFiles = 500
 
 // batchSize is how many pairs a worker takes at once, and reads before it gives their pages back.
 // Neighbours share changes. They lie all over the pack, and each read maps far more than it needs.
-const batchSize = 64
+const batchSize = 128
 
 // comparePatches says of each pair whether its two changes are the same patch, and reads only those that known lacks.
 func comparePatches(ctx context.Context, source objectSource, pairs []build.Pair, known []cache.Patch) []cache.Patch {
@@ -55,7 +56,7 @@ func comparePatches(ctx context.Context, source objectSource, pairs []build.Pair
 	for range min(runtime.GOMAXPROCS(0), len(batches)) {
 		workers.Go(func() {
 			objects := source.NewReader(min(gitsrc.LargeCache/4, len(unread)*gitsrc.SmallCache/16))
-			r := patchReader{objects, objects.NewDiffer(), map[build.Trees][]changedFile{}, map[model.Hash]uint64{}}
+			r := patchReader{objects, objects.NewDiffer(), map[build.Trees][]changedFile{}, map[changedFile]uint64{}}
 			for i := int(next.Add(1)) - 1; i < len(batches) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				for _, p := range batches[i] {
 					r.fill(p)
@@ -72,8 +73,7 @@ type patchReader struct {
 	objects *gitsrc.Reader
 	differ  *tree.Differ
 	changes map[build.Trees][]changedFile
-	// sums holds each blob's lineSum: one change's result is the next one's start.
-	sums map[model.Hash]uint64
+	ids     map[changedFile]uint64
 }
 
 type changedFile struct {
@@ -151,29 +151,52 @@ func (r patchReader) files(change build.Trees) ([]changedFile, error) {
 
 // id is equal for two changes that add and remove the same lines. It needs no diff, since it ignores their place.
 func (r patchReader) id(f changedFile) (uint64, error) {
-	before, err := r.sum(f.before)
+	if id, known := r.ids[f]; known {
+		return id, nil
+	}
+	before, err := r.content(f.before)
 	if err != nil {
 		return 0, err
 	}
-	after, err := r.sum(f.after)
-	return after - before, err
+	// Reading the second gives back the first one's memory.
+	before = bytes.Clone(before)
+	after, err := r.content(f.after)
+	if err != nil {
+		return 0, err
+	}
+	before, after = withoutSharedEnds(before, after)
+	r.ids[f] = lineSum(after) - lineSum(before)
+	return r.ids[f], nil
 }
 
-func (r patchReader) sum(e tree.Entry) (uint64, error) {
-	sum, known := r.sums[e.Hash]
+func (r patchReader) content(e tree.Entry) ([]byte, error) {
 	switch {
-	case known || e.Mode == 0:
+	case e.Mode == 0:
+		return nil, nil
 	case e.IsSubmodule():
-		sum = lineSum([]byte(e.Hash.String()))
-	default:
-		content, err := r.objects.Borrow(e.Hash, plumbing.BlobObject)
-		if err != nil {
-			return 0, err
-		}
-		sum = lineSum(content)
-		r.sums[e.Hash] = sum
+		return []byte(e.Hash.String()), nil
 	}
-	return sum, nil
+	return r.objects.Borrow(e.Hash, plumbing.BlobObject)
+}
+
+// withoutSharedEnds drops the lines that two texts start and end with, which would cancel out.
+func withoutSharedEnds(a, b []byte) (restOfA, restOfB []byte) {
+	for {
+		line := a[:bytes.IndexByte(a, '\n')+1]
+		if len(line) == 0 || !bytes.HasPrefix(b, line) {
+			break
+		}
+		a, b = a[len(line):], b[len(line):]
+	}
+	// What is dropped from the end starts with a line's end, so both texts are cut between lines.
+	for len(a) > 0 {
+		at := bytes.LastIndexByte(a, '\n')
+		if at < 0 || !bytes.HasSuffix(b, a[at:]) {
+			break
+		}
+		a, b = a[:at], b[:len(b)-len(a[at:])]
+	}
+	return a, b
 }
 
 // lineSum adds up a hash of each line that is not blank, without its white space.

@@ -69,11 +69,32 @@ func (p *pathFinder) ask(pair build.Trees) int {
 		p.asked[pair] = number
 		p.run.pairs = append(p.run.pairs, pair)
 		if len(p.run.pairs) == runLength {
-			p.runs <- p.run
-			p.run = run{first: len(p.asked)}
+			p.handOver()
 		}
 	}
 	return number
+}
+
+// handOver gives the workers the run that is being filled.
+func (p *pathFinder) handOver() {
+	if p.run.pairs != nil {
+		p.runs <- p.run
+		p.run = run{first: len(p.asked)}
+	}
+}
+
+// askForBranches asks for the changes along each branch since it left the mainline. Nearly all will be rows'.
+func (p *pathFinder) askForBranches(g *model.Graph, branches []build.Branch) {
+	walked := make([]bool, len(g.Commits))
+	for _, branch := range branches {
+		for id := g.Find(branch.Tip); id != model.NoCommit && !g.Commits[id].Spine && !walked[id]; id = g.Commits[id].FirstParent() {
+			walked[id] = true
+			if parent := g.Commits[id].FirstParent(); parent != model.NoCommit {
+				p.ask(build.Trees{Before: g.Commits[parent].Tree, After: g.Commits[id].Tree})
+			}
+		}
+	}
+	p.handOver()
 }
 
 func (p *pathFinder) intern(path []byte) model.PathID {
@@ -163,9 +184,7 @@ func (p *pathFinder) askForRows(x *model.Index) {
 			}
 		}
 	}
-	if p.run.pairs != nil {
-		p.runs <- p.run
-	}
+	p.handOver()
 	close(p.runs)
 	p.asked = nil
 }

@@ -59,6 +59,9 @@ func (j *job) read(ctx context.Context) (*history, error) {
 	j.addTaggedBranches(ctx, w, h)
 	h.offBranch = offBranches(h.graph, listed, j.ends)
 	h.branches = slices.Concat(h.branches, h.offBranch)
+	if j.earlier.Index == nil {
+		h.paths.askForBranches(h.graph, h.branches)
+	}
 	return h, cmp.Or(ctx.Err(), j.gaps.packDamage())
 }
 

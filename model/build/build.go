@@ -38,8 +38,8 @@ type Input struct {
 	Packages []config.Package
 	// Mailmap is the content of .mailmap.
 	Mailmap string
-	// Changelog holds the entries of every changelog, file by file. Of two that cite one pull request, the first wins.
-	Changelog []changelog.Entry
+	// Changelog, if set, waits for the entries of every changelog, file by file. Of two that cite one pull request, the first wins.
+	Changelog func() []changelog.Entry
 	// Pulls are a forge's records, in any order.
 	Pulls []model.Pull
 }
@@ -77,6 +77,8 @@ type builder struct {
 	// owner holds each commit's row, as owners gives it.
 	owner   []model.Row
 	pullsAt map[model.CommitID][]*model.Pull
+	// entries are the changelogs', once the rows have been linked.
+	entries []changelog.Entry
 }
 
 // Index builds the rows of every branch. The graph may be incomplete. It is done

@@ -28,12 +28,12 @@ type cited struct {
 // citeRows gives each row the changelog entries that cite it.
 func (l *linker) citeRows() {
 	isOurs, fixers := l.ownProjects(), l.findFixers()
-	for next := 0; next < len(l.Changelog); {
-		file := l.Changelog[next].File
+	for next := 0; next < len(l.entries); {
+		file := l.entries[next].File
 		// A bare citation, such as "#7", does not say whose number it is.
 		var ours, bare []cited
-		for ; next < len(l.Changelog) && l.Changelog[next].File == file; next++ {
-			entry := &l.Changelog[next]
+		for ; next < len(l.entries) && l.entries[next].File == file; next++ {
+			entry := &l.entries[next]
 			for _, c := range entry.Citations {
 				d := l.rowCited(c)
 				if d == nil && !c.Pull {
@@ -63,7 +63,7 @@ func (l *linker) citeRows() {
 func (l *linker) findFixers() map[int][]*draft {
 	fixers := map[int][]*draft{}
 	for _, d := range l.drafts {
-		if len(l.Changelog) == 0 || d.Fixes == nil || d.IsRevert() || d.Has(model.RevertedBy) || len(l.targets(d, model.CherryPickOf)) > 0 {
+		if len(l.entries) == 0 || d.Fixes == nil || d.IsRevert() || d.Has(model.RevertedBy) || len(l.targets(d, model.CherryPickOf)) > 0 {
 			continue
 		}
 		for _, issue := range d.Fixes {
@@ -128,9 +128,9 @@ func (b *builder) keptEntries() (kept []model.Entry) {
 			rows[e] = append(rows[e], d.row)
 		}
 	}
-	for i := range b.Changelog {
-		e := b.Changelog[i].Entry
-		e.Rows = rows[&b.Changelog[i]]
+	for i := range b.entries {
+		e := b.entries[i].Entry
+		e.Rows = rows[&b.entries[i]]
 		if e.Rows != nil || e.Alert != model.NoAlert {
 			kept = append(kept, e)
 		}
@@ -167,7 +167,7 @@ func (b *builder) ownProjects() func(project string) bool {
 	// A namesake under another owner is this repository's old home if it is cited this often.
 	const oftenCited = 5
 	counts := tally{}
-	for _, entry := range b.Changelog {
+	for _, entry := range b.entries {
 		for _, c := range entry.Citations {
 			if c.Project != "" {
 				counts[strings.ToLower(c.Project)]++
@@ -228,6 +228,12 @@ func (d *draft) takeNote() {
 // Repeats reports whether a changelog's entry says no more than a title. A scope before a colon, as in "kubeadm: …", does not count.
 func Repeats(entry, heading string) bool {
 	const maxScopeWords = 5
+	scope, rest, scoped := strings.Cut(entry, ":")
+	isScoped := scoped && len(text.Words(scope)) <= maxScopeWords && strings.TrimSpace(rest) != ""
+	// Most entries are a title's own letters.
+	if entry == heading || strings.HasSuffix(heading, ": "+entry) || isScoped && strings.HasSuffix(heading, " "+strings.TrimLeft(rest, "* ")) {
+		return true
+	}
 	own := " " + strings.Join(title.Words(heading), " ") + " "
 	within := func(s string) bool {
 		words := title.Words(s)
@@ -235,10 +241,9 @@ func Repeats(entry, heading string) bool {
 	}
 	// release-drafter puts the author's login after the title.
 	if at := strings.LastIndex(entry, " @"); at >= 0 && !strings.Contains(entry[at+1:], " ") {
-		entry = entry[:at]
+		entry, rest = entry[:at], strings.TrimSuffix(rest, entry[at:])
 	}
-	scope, rest, scoped := strings.Cut(entry, ":")
-	return within(entry) || scoped && len(text.Words(scope)) <= maxScopeWords && strings.TrimSpace(rest) != "" && within(rest)
+	return within(entry) || isScoped && within(rest)
 }
 
 // changelogLogin returns the login in an entry that cites this row and no other.

@@ -15,7 +15,7 @@ func addChangelog(t *testing.T, s *story.Story, file, content string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.Build.Changelog = append(s.Build.Changelog, entries...)
+	s.Changelog = append(s.Changelog, entries...)
 }
 
 func TestWhatAChangelogGivesARow(t *testing.T) {

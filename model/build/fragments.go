@@ -7,6 +7,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/changelog"
+	"mergelog/model/internal/parallel"
 	"mergelog/model/label"
 )
 
@@ -84,9 +85,7 @@ type branchFile struct{ branch, file string }
 
 func findFragments(x *model.Index, files FragmentFiles) []*fragment {
 	isFragment := make([]bool, len(x.Paths))
-	for id, file := range x.Paths {
-		isFragment[id] = changelog.IsFragment(file)
-	}
+	parallel.Each(len(x.Paths), func(id int) { isFragment[id] = changelog.IsFragment(x.Paths[id]) })
 	if !slices.Contains(isFragment, true) {
 		return nil
 	}

@@ -67,6 +67,9 @@ func (b *builder) link() {
 		l.inherit(d)
 	}
 	l.linkNested()
+	if b.Changelog != nil {
+		b.entries = b.Changelog()
+	}
 	l.citeRows()
 }
 

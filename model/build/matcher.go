@@ -285,7 +285,7 @@ func (m *matcher) eligible(source, backport model.Row) bool {
 		return !onTopicBranch
 	case siblingBefore:
 		// One release branch may have forked from another.
-		return m.siblingsToo && m.isOpen(backport) && !(m.crossed[b.Commit] && m.Graph.Holds(b.Commit, s.Commit))
+		return m.siblingsToo && m.isOpen(backport) && (!m.crossed[b.Commit] || !m.Graph.Holds(b.Commit, s.Commit))
 	case siblingAfter:
 		// Without a source of its own, the later one will be linked to the earlier.
 		return m.siblingsToo && m.isOpen(backport) && len(m.originsOf(source)) == 1

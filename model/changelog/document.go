@@ -13,6 +13,7 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"mergelog/model"
+	"mergelog/model/internal/parallel"
 	"mergelog/model/internal/title"
 	"mergelog/model/text"
 )
@@ -89,21 +90,37 @@ func (d *document) defined(label string) string {
 	return ""
 }
 
-// cite takes an entry apart, unless an earlier copy of the changelog had the same one.
+// cite takes an entry apart, unless that has been done ahead, or for an earlier copy of the changelog.
 func (d *document) cite(markdown string) Entry {
-	e, known := d.cited[markdown]
-	if known {
+	if e, known := d.cited[markdown]; known {
 		return e
 	}
-	restsOnFile := false
-	e = cite(markdown, func(label string) string {
-		restsOnFile = true
-		return d.defined(label)
-	})
-	if !restsOnFile {
-		d.cited[markdown] = e
+	return cite(markdown, d.defined)
+}
+
+// citeAhead takes the outermost items apart on all cores, since that is most of the work.
+func (d *document) citeAhead(root ast.Node) {
+	var items []string
+	for list := root.FirstChild(); list != nil; list = list.NextSibling() {
+		for item := list.FirstChild(); item != nil && list.Kind() == ast.KindList; item = item.NextSibling() {
+			markdown := d.markdown(item, true, "")
+			if _, known := d.cited[markdown]; !known {
+				items = append(items, markdown)
+			}
+		}
 	}
-	return e
+	entries, restsOnFile := make([]Entry, len(items)), make([]bool, len(items))
+	parallel.Each(len(items), func(i int) {
+		entries[i] = cite(items[i], func(label string) string {
+			restsOnFile[i] = true
+			return d.defined(label)
+		})
+	})
+	for i, markdown := range items {
+		if !restsOnFile[i] {
+			d.cited[markdown] = entries[i]
+		}
+	}
 }
 
 func (d *document) readList(list ast.Node, above outline, depth int) {

@@ -8,24 +8,37 @@ import (
 type section struct{ file, text string }
 
 // unread empties the lines of each release that has been read before, but for its heading and its links' definitions.
+// They stay to keep the numbers of the lines below, so after the last unread release only the definitions do.
 func (r *Reader) unread(file, content string) string {
-	var kept strings.Builder
+	var sections []section
 	for content != "" {
 		end := nextRelease(content)
-		key := section{file, strings.TrimSpace(content[:end])}
-		if !r.seen[key] {
-			kept.WriteString(content[:end])
-		} else {
-			first := true
-			for line := range strings.Lines(content[:end]) {
-				if !first && line[0] != '[' {
-					line = "\n"
-				}
-				kept.WriteString(line)
-				first = false
-			}
+		sections, content = append(sections, section{file, content[:end]}), content[end:]
+	}
+	keep, lastNew := make([]bool, len(sections)), -1
+	for i, s := range sections {
+		if key := (section{file, strings.TrimSpace(s.text)}); !r.seen[key] {
+			r.seen[key], keep[i], lastNew = true, true, i
 		}
-		r.seen[key], content = true, content[end:]
+	}
+	var kept strings.Builder
+	for i, s := range sections {
+		if keep[i] {
+			kept.WriteString(s.text)
+			continue
+		}
+		isHeading := true
+		for line := range strings.Lines(s.text) {
+			switch {
+			case line[0] == '[' && i > lastNew:
+				kept.WriteString("\n" + line)
+			case line[0] == '[' || isHeading && i <= lastNew+1:
+				kept.WriteString(line)
+			case i < lastNew:
+				kept.WriteByte('\n')
+			}
+			isHeading = false
+		}
 	}
 	return kept.String()
 }

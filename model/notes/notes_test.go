@@ -203,7 +203,7 @@ func TestOneEntryOfAChangelogIsPublishedOnce(t *testing.T) {
 	merge(s, 2, "wren/b", "fix: stop")
 	merge(s, 3, "wren/c", "Slew")
 	merge(s, 4, "wren/d", "Review's remarks")
-	s.Build.Changelog = []changelog.Entry{
+	s.Changelog = []changelog.Entry{
 		{Entry: model.Entry{File: "NEWS", Line: 1, Text: "The dome rests."}, Citations: []changelog.Citation{{Number: 1}, {Number: 2}}},
 		{Entry: model.Entry{File: "NEWS", Line: 2, Text: "Slew", Kind: "perf"}, Citations: []changelog.Citation{{Number: 3}, {Number: 4}}},
 	}
@@ -243,7 +243,7 @@ func TestWhatAChangelogCitesIsListed(t *testing.T) {
 	for i, title := range []string{"Stop in time", "Park", "Park more", "Tidy"} {
 		merge(s, i+1, "wren/a", title)
 	}
-	s.Build.Changelog = []changelog.Entry{
+	s.Changelog = []changelog.Entry{
 		{Entry: model.Entry{File: "CHANGELOG.md", Line: 1, Kind: "bug", Text: "Stop in time"}, Citations: []changelog.Citation{{Number: 1}}},
 		{Entry: model.Entry{File: "CHANGELOG.md", Line: 2, Kind: "feature", Text: "The mount goes home at dawn"}, Citations: []changelog.Citation{{Number: 2}, {Number: 3}}},
 	}

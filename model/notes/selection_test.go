@@ -14,7 +14,7 @@ func addChangelog(t *testing.T, s *story.Story, content string) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	s.Build.Changelog = entries
+	s.Changelog = entries
 }
 
 func TestTitlesAreTheNotesWhereThereAreNoOthers(t *testing.T) {

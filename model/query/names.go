@@ -1,6 +1,7 @@
 package query
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"path"
@@ -33,10 +34,8 @@ func labelFilter(family string) func(string, time.Time) binder {
 					others = append(others, other)
 				}
 			}
-			if names == nil && family == "" {
-				s.suggest("label", value, others)
-			} else if names == nil {
-				s.suggest(family, value, others)
+			if names == nil {
+				s.suggest(cmp.Or(family, "label"), value, others)
 			} else if family == "kind" {
 				s.afterwards = append(s.afterwards, s.explainKindless)
 			}

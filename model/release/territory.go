@@ -4,6 +4,7 @@ import (
 	"slices"
 
 	"mergelog/model"
+	"mergelog/model/internal/parallel"
 	"mergelog/model/manifest"
 )
 
@@ -83,8 +84,8 @@ func (f *finder) changedPackages(packages []*site) [][]model.PackageChange {
 	owners, atRoot := make([]model.PackageID, len(f.Paths)), make([]bool, len(f.Paths))
 	for id, file := range f.Paths {
 		owners[id] = t.ownerOf(parentOf(file))
-		atRoot[id] = owners[id] == noPackage && t.isRootSource(file)
 	}
+	parallel.Each(len(f.Paths), func(id int) { atRoot[id] = owners[id] == noPackage && t.isRootSource(f.Paths[id]) })
 	changed := make([][]model.PackageChange, len(f.Merges))
 	hasLeftRoot := false
 	var ids []model.PackageID

@@ -12,6 +12,7 @@ import (
 
 	"mergelog/model"
 	"mergelog/model/build"
+	"mergelog/model/changelog"
 	"mergelog/model/label"
 	"mergelog/model/release"
 )
@@ -27,8 +28,9 @@ type Story struct {
 	Now  time.Time
 	Step time.Duration
 	// Build holds the remote, the tags and the other branches.
-	Build  build.Input
-	Labels label.Input
+	Build     build.Input
+	Labels    label.Input
+	Changelog []changelog.Entry
 	// Files holds the manifests and the changelogs' paths.
 	Files release.Files
 	// Patches holds the patch id of the change that a commit ends.
@@ -110,6 +112,7 @@ func (s *Story) Snapshot() *model.Snapshot {
 		tips = append(tips, branch.Tip)
 	}
 	in.Graph = model.NewGraph(s.records, tips)
+	in.Changelog = func() []changelog.Entry { return s.Changelog }
 	x, _ := build.Index(in, nil)
 	x.Changed = make([][]model.PathID, len(x.Merges))
 	for row := range x.Merges {
