@@ -74,7 +74,7 @@ func (a *app) manual(cmd *cobra.Command, _ []string) error {
 	item("$XDG_CONFIG_HOME/mergelog/config.yaml", "Your settings; under ~/.config if the variable is not set")
 	item(".mergelog.yaml", "A repository's label rules, release branches and URL template")
 	item("$XDG_DATA_HOME/mergelog", "What --sync has read; under ~/.local/share if the variable is not set")
-	item("$XDG_STATE_HOME/mergelog", "The marks for is:new; under ~/.local/state if the variable is not set")
+	item("$XDG_STATE_HOME/mergelog", "The marks for is:new, recent queries and the preview's size; under ~/.local/state if the variable is not set")
 	item("$XDG_CACHE_HOME/mergelog", "A disposable cache; under the system's cache directory if the variable is not set")
 	section("ENVIRONMENT")
 	item("NO_COLOR, GLAMOUR_STYLE, BROWSER", "Turn colour off; choose the style of bodies; name the program that opens links")
