@@ -79,7 +79,8 @@ func TestTranscriptsAreTrue(t *testing.T) {
 func TestExampleCommandsRun(t *testing.T) {
 	t.Parallel()
 	// The examples name things in the Kubernetes history; the demo has these instead.
-	inDemo := strings.NewReplacer("mergelog ", "mergelog --demo ", "57991", "1717", "3f2a9c1", "main^2", "v1.6.0..v1.7.0", "v1.0.0..v1.1.0")
+	inDemo := strings.NewReplacer("mergelog ", "mergelog --demo ", "57991", "1717", "3f2a9c1", "main^2", "v1.6.0..v1.7.0", "v1.0.0..v1.1.0",
+		"v1.6.4...v1.7.2", "v1.1.1...v1.2.0")
 	help, _ := shell(t, "mergelog --help")
 	for _, line := range find(t, `(?m)^ *(mergelog .*?)  `, help+strings.Join(blocks(t, "sh"), "")) {
 		if out, status := shell(t, inDemo.Replace(line+" ")); status != 0 {
