@@ -52,6 +52,7 @@ dist: build
 	go run ./cmd/internal/dist $(VERSION) .build/mergelog .build/stage .build/dist
 	rm -r .build/stage
 
+# PULLS may name a mirror with the pull requests' branches; see docs/dev/accuracy.md.
 accuracy:
 	@go run ./cmd/internal/accuracy "$(REPO)" "$(TRUTH)"
 

@@ -202,7 +202,8 @@ func (m *matcher) namesake(backport model.Row, words string, key uint64, accepts
 		if !m.eligible(source, backport) || !accepts(source) || m.recurs(all, backport, source) {
 			return true
 		}
-		if m.standingOf(backport, source) > mainAfter && m.gap(backport, source) > maxTitleGap {
+		isLate := m.standingOf(backport, source) > mainAfter && m.gap(backport, source) > maxTitleGap
+		if isLate && (weight < uniqueWeight || m.Merges[source].OnReleaseBranch || m.Merges[source].ByBot) {
 			return true
 		}
 		if areApart(m.Index, backport, source) {

@@ -82,6 +82,18 @@ func TestSiblingsAndForwardPorts(t *testing.T) {
 		"2 cherry-pick of #1 on main", "1 backported as #4 on release-6, backported as #2 on release-5")
 }
 
+func TestALongTitleLinksAForwardPortMonthsLater(t *testing.T) {
+	for title, want := range map[string]bool{"Allow a missing trailing slash in the telescope catalogue's address": true, "Drain the compacted queue": false} {
+		s := story.New()
+		s.BranchAt(s.Head, "release-5", func() { s.Touch(s.Push(title+" (#1)"), "queue.go") })
+		s.Now = s.Now.AddDate(0, 8, 0)
+		s.Touch(s.Push(title+" (#2)"), "queue.go")
+		if h := s.Snapshot(); h.Merges[h.Numbered(2)[0]].Has(model.CherryPickOf) != want {
+			t.Errorf("%q: linked is %v", title, !want)
+		}
+	}
+}
+
 func TestARevertByAScopedTitleOrANumber(t *testing.T) {
 	for title, reverts := range map[string]bool{
 		"revert(server): drain stdin when idle":         true,
