@@ -2,6 +2,7 @@ package tui
 
 import (
 	"context"
+	"sync"
 
 	tea "github.com/charmbracelet/bubbletea"
 
@@ -18,7 +19,7 @@ var (
 	copyNotes = screen.Sharing.Action("copy_notes", "e", "Copy those notes")
 )
 
-// drafting makes notes when it is called, away from Update, and says how many merges they list.
+// drafting makes notes when it is first called, away from Update, and says how many merges they list.
 type drafting func() (source, summary string)
 
 // withNotes returns a handler that uses the notes of the marked rows, or else of all the results.
@@ -32,9 +33,7 @@ func (a *app) withNotes(use func(drafting) screen.Request) func() screen.Request
 		if a.list.Ticks() > 0 {
 			items, options = a.list.Ticked(), notes.Options{Picked: true}
 		}
-		return use(func() (string, string) {
-			// The sheet may draft again while a copy is being drafted.
-			options := options
+		return use(sync.OnceValues(func() (string, string) {
 			// Only cancelling makes this fail, and nothing cancels it.
 			options.Dependencies, _ = a.repos.Dependencies(context.Background(), r.History)
 			draft := notes.New(r.History, items, options)
@@ -44,7 +43,7 @@ func (a *app) withNotes(use func(drafting) screen.Request) func() screen.Request
 				draft = notes.New(r.History, items, options)
 			}
 			return draft.Markdown(), text.Number(draft.Listed()) + " of " + text.Count(len(items), "merge")
-		})
+		}))
 	}
 }
 
