@@ -160,6 +160,7 @@ func TestSavingTheQuery(t *testing.T) {
 func TestAnEmptyResultSaysWhatWouldHelp(t *testing.T) {
 	for input, want := range map[string]string{
 		"a b c d e f g h zzyzx":  "!Each term matches",
+		"code:zzyzx code:xyzzy":  "!Each term matches",
 		"kind:flake zzyzx":       "zzyzx matches nothing; without it there are 26 rows.",
 		"zzyzx":                  "zzyzx matches nothing; without it there are 293 rows.",
 		"kind:flake is:reverted": "Without kind:flake there is 1 row.",

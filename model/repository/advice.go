@@ -36,7 +36,8 @@ func (s *Set) Advise(ctx context.Context, h *model.History, request query.Reques
 			narrowing = append(narrowing, "Without "+o.Term.String()+" "+without+".")
 		}
 	}
-	if advice = slices.Concat(unmatched, narrowing); advice == nil && omissions != nil && len(omissions) <= maxTerms {
+	triedAll := omissions != nil && len(omissions) <= maxTerms && !request.Needs().Has(query.NeedsFiles)
+	if advice = slices.Concat(unmatched, narrowing); advice == nil && triedAll {
 		advice = []string{"Each term matches something, but no row has them all, or all but one."}
 	}
 	return advice
