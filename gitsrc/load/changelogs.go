@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/go-git/go-git/v5/plumbing"
 	"github.com/go-git/go-git/v5/plumbing/filemode"
 
 	"mergelog/gitsrc"
@@ -92,7 +93,7 @@ func readChangelogs(source objectSource, files []cache.File, known cache.Changel
 	var reader changelog.Reader
 	objects := source.NewReader(gitsrc.LargeCache / 2)
 	for _, file := range files {
-		data, err := objects.Blob(file.Hash)
+		data, err := objects.Borrow(file.Hash, plumbing.BlobObject)
 		switch {
 		case gitsrc.IsAbsent(err):
 			read.Absent++

@@ -251,7 +251,8 @@ func (m *matcher) linkLikely(backport model.Row) {
 		words := title.TellingWords(b.Title)
 		kind, likely = model.SimilarTitle, slices.DeleteFunc(m.sameRareFile(backport, isUnclaimed), func(source model.Row) bool {
 			other := m.tellingWords(source)
-			return title.Overlap(words, other) < minOverlap || nameOtherVersions(words, other)
+			// Two bumps of one dependency are alike in all but their numbers.
+			return title.Overlap(words, other) < minOverlap || eachHasOwn(words, other, hasDigit)
 		})
 	}
 	if len(likely) > 0 {
@@ -260,12 +261,12 @@ func (m *matcher) linkLikely(backport model.Row) {
 	}
 }
 
-// nameOtherVersions reports whether each of two titles has a number that the other lacks, as two bumps of one dependency do.
-func nameOtherVersions(a, b []string) bool {
-	hasOwnNumber := func(words, other []string) bool {
-		return slices.ContainsFunc(words, func(word string) bool {
-			return strings.ContainsAny(word, "0123456789") && !slices.Contains(other, word)
-		})
+// eachHasOwn reports whether each of two titles has a word of some kind that the other lacks.
+func eachHasOwn(a, b []string, isOfKind func(word string) bool) bool {
+	hasOwn := func(words, other []string) bool {
+		return slices.ContainsFunc(words, func(word string) bool { return isOfKind(word) && !slices.Contains(other, word) })
 	}
-	return hasOwnNumber(a, b) && hasOwnNumber(b, a)
+	return hasOwn(a, b) && hasOwn(b, a)
 }
+
+func hasDigit(word string) bool { return strings.ContainsAny(word, "0123456789") }

@@ -65,6 +65,18 @@ func TestATitleThatSaysLittleOrRecursNeedsTheSamePatch(t *testing.T) {
 	}
 }
 
+func TestTitlesWithTwoFullVersionsAreNotCompared(t *testing.T) {
+	for backport, compared := range map[string]bool{"Chart 7.0.8": true, "Chart 6.3": true, "Chart": true, "Chart 6.3.1": false} {
+		s := story.New()
+		fork := s.Head
+		s.Patches[s.Touch(s.Push("Map 7.0.8"), "a")] = 1
+		s.BranchAt(fork, "release-1", func() { s.Patches[s.Touch(s.Push(backport), "a")] = 1 })
+		if got := s.Snapshot().Merges[0].Has(model.CherryPickOf); got != compared {
+			t.Errorf("%q: linked is %t", backport, got)
+		}
+	}
+}
+
 func TestSiblingsAndForwardPorts(t *testing.T) {
 	s := story.New()
 	fork := s.Head

@@ -40,7 +40,10 @@ func (b *builder) link() {
 	l.byBareTitle = sync.OnceValue(func() map[uint64][]*draft {
 		return group(b.drafts, func(row int) (uint64, bool) {
 			m := &b.merges[row]
-			return title.Key(title.Bare(m.Title)), m.Kind != model.Carrier && strings.Contains(m.Title, ": ")
+			if m.Kind == model.Carrier || !strings.Contains(m.Title, ": ") {
+				return 0, false
+			}
+			return title.Key(title.Bare(m.Title)), true
 		})
 	})
 	l.byNumber = group(b.drafts, func(row int) (int, bool) { return b.merges[row].Number, b.merges[row].Number != 0 })

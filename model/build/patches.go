@@ -3,6 +3,7 @@ package build
 import (
 	"cmp"
 	"slices"
+	"strings"
 
 	"mergelog/model"
 	"mergelog/model/internal/title"
@@ -72,18 +73,31 @@ func (m *matcher) commitSuspects(backport model.Row) (suspects []suspect) {
 func (m *matcher) rowSuspects(backport model.Row) (suspects []suspect) {
 	same := m.sameRareFile(backport, func(source model.Row) bool { return slices.Equal(m.PathsOf(source), m.PathsOf(backport)) })
 	if len(same) > maxSuspects {
-		overlap := func(source model.Row) float64 { return title.Overlap(m.tellingWords(backport), m.tellingWords(source)) }
+		overlap := make(map[model.Row]float64, len(same))
+		for _, source := range same {
+			overlap[source] = title.Overlap(m.tellingWords(backport), m.tellingWords(source))
+		}
 		distance := func(source model.Row) model.Row { return max(source-backport, backport-source) }
 		slices.SortStableFunc(same, func(x, y model.Row) int {
-			return cmp.Or(cmp.Compare(overlap(y), overlap(x)), cmp.Compare(distance(x), distance(y)))
+			return cmp.Or(cmp.Compare(overlap[y], overlap[x]), cmp.Compare(distance(x), distance(y)))
 		})
 		same = same[:maxSuspects]
 	}
 	slices.SortFunc(same, func(x, y model.Row) int { return m.compare(backport, x, y) })
 	own, _ := TreesOf(m.Index, &m.Merges[backport])
 	for _, source := range same {
+		if m.areOfTwoVersions(backport, source) {
+			continue
+		}
 		theirs, _ := TreesOf(m.Index, &m.Merges[source])
 		suspects = append(suspects, suspect{backport, source, model.NoCommit, Pair{own, theirs}})
 	}
 	return suspects
+}
+
+// areOfTwoVersions reports whether each of two titles has a full version that the other lacks. Then their patches
+// differ, as those of "release: v7.0.8" and "release: v6.3.1" do. A version of two parts may only name a branch.
+func (m *matcher) areOfTwoVersions(a, b model.Row) bool {
+	isFullVersion := func(word string) bool { return strings.Count(word, ".") >= 2 }
+	return eachHasOwn(m.tellingWords(a), m.tellingWords(b), isFullVersion)
 }

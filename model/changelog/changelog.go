@@ -63,7 +63,6 @@ func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
 	content = strings.ReplaceAll(content, "\n - ", "\n- ")
 	d, root := parseDocument(file, withoutDeepLines(r.unread(file, content)), isRST)
 	d.memo = &r.memo
-	d.citeAhead(root)
 	d.read(root)
 	return d.entries, nil
 }

@@ -25,6 +25,7 @@ var forms = []struct{ name, content, want string }{
 		"2 [7] @wren Park"},
 	{"release-please", "### [1.2.0](" + site + "/compare/a...b)\n### ⚠ BREAKING CHANGES\n* drop it (#6)\n### Bug Fixes\n* **dome:** park ([#7](" + site + "/issues/7)) ([abc1234](" + site + "/commit/abc1234)), closes [#3](" + site + "/issues/3)\n",
 		"3 [6] breaking ! drop it|5 [7] bug **dome:** park"},
+	{"a commit before other words", "* park (#7) ([abc1234](" + site + "/commit/abc1234)), as the dome needs\n", "1 [7] park, as the dome needs"},
 	{"git-cliff", "### 🐛 Bug Fixes\n- *(dome)* Park by @dependabot[bot] in [#7](" + site + "/pull/7)\n- *(mount)* [**breaking**] Stop (#8)\n",
 		"2 [7] bug @dependabot[bot] *(dome)* Park|3 [8] bug ! *(mount)* [**breaking**] Stop"},
 	{"tags", "## 1.2.0\n* [BUGFIX] Dome: Park. #7 #8\n* [FEATURE] Mount: Slew. #9\n", "2 [7 8] bug Dome: Park.|3 [9] feature Mount: Slew."},

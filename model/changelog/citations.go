@@ -32,7 +32,6 @@ const (
 var (
 	// reference matches, in order: a link with its text and target, a reference link with its label, a URL, a bare number.
 	reference = text.Pattern(`(?i)\[\\?(` + numberForm + `|\d+|` + urlForm + `)\](?:\(([^\s)]*)[^)]*\)|\[([^\]]*)\])?|<?(` + urlForm + `)>?|\\?(` + numberForm + `)\b`)
-	pullURL   = text.Pattern(`^https?://[^/]+/(.+?)(?:/-)?/(pulls?|issues|merge_requests|pull-requests|pullrequest)/(\d+)`)
 	bare      = text.Pattern(`^([\w.-]+(?:/[\w.-]+)+?)?([A-Za-z ]*[#!-]?)(\d+)$`)
 	person    = text.Pattern(personForm)
 	login     = text.Pattern(`[\w-]+(?:\[bot\])?`)
@@ -80,16 +79,42 @@ func findReferences(s string, defined definitions) (all []found) {
 			target = defined(cmp.Or(group(3), group(1)))
 		}
 		var c Citation
-		if url := pullURL().FindStringSubmatch(target); url != nil {
-			c.Number, _ = strconv.Atoi(url[3])
-			c.Project, c.Pull = url[1], url[2] != "issues"
-		} else if number := bare().FindStringSubmatch(group(1) + group(5)); number != nil && number[2] != "" && !strings.Contains(target, "://") {
-			c.Number, _ = strconv.Atoi(number[3])
-			c.Project, c.Pull = number[1], number[2] != "#" && !strings.EqualFold(number[2], "GH-")
+		if strings.Contains(target, "://") {
+			c = citedByURL(target)
+		} else {
+			c = citedByNumber(group(1) + group(5))
 		}
 		all = append(all, found{c, at[0], at[1]})
 	}
 	return all
+}
+
+// pullFolders come before the number in the forges' URLs.
+var pullFolders = []string{"pull", "pulls", "issues", "merge_requests", "pull-requests", "pullrequest"}
+
+// citedByURL reads "https://HOST/PROJECT/pull/1" and its like. It returns the zero Citation for any other URL.
+func citedByURL(url string) Citation {
+	// The scheme and its two slashes come first, and then the host.
+	const projectAt = 3
+	parts := strings.Split(url, "/")
+	for i := projectAt + 1; i+1 < len(parts) && (parts[0] == "https:" || parts[0] == "http:"); i++ {
+		digits := strings.TrimSuffix(parts[i+1], strings.TrimLeft(parts[i+1], "0123456789"))
+		if digits != "" && slices.Contains(pullFolders, parts[i]) {
+			number, _ := strconv.Atoi(digits)
+			return Citation{number, strings.TrimSuffix(strings.Join(parts[projectAt:i], "/"), "/-"), parts[i] != "issues"}
+		}
+	}
+	return Citation{}
+}
+
+// citedByNumber reads "#1", "group/name!1", "PR 1" and their like. It returns the zero Citation for digits alone.
+func citedByNumber(s string) Citation {
+	parts := bare().FindStringSubmatch(s)
+	if parts == nil || parts[2] == "" {
+		return Citation{}
+	}
+	number, _ := strconv.Atoi(parts[3])
+	return Citation{number, parts[1], parts[2] != "#" && !strings.EqualFold(parts[2], "GH-")}
 }
 
 // nextReference returns the groups of the first match of reference from an offset on, or nil. The pattern is
@@ -157,7 +182,7 @@ func cite(s string, defined definitions) (e Entry) {
 		s = gitLabEntry().ReplaceAllString(s, "$1 ($3$2)")
 	}
 	whole := s
-	s = withoutLastCommit(s)
+	s = withoutCommitLink(s)
 	all := findReferences(s, defined)
 	isWorded := func(f found) bool { return strings.HasSuffix(s[:f.start], "](") }
 	if slices.ContainsFunc(all, isWorded) {
@@ -185,30 +210,33 @@ func cite(s string, defined definitions) (e Entry) {
 			to++
 		}
 	}
+	// between is what stands among the citations. The numbers after "closes" there are issues.
+	between, closed := "", false
 	for i := from; i < to; i++ {
-		closed := i > from && closing().MatchString(s[all[i-1].end:all[i].start])
-		if closed {
-			break
+		if i > from {
+			gap := s[all[i-1].end:all[i].start]
+			between, closed = between+gap+" ", closed || saysClosed(gap)
 		}
-		if all[i].Number != 0 && !slices.Contains(e.Citations, all[i].Citation) {
+		if all[i].Number != 0 && !closed && !slices.Contains(e.Citations, all[i].Citation) {
 			e.Citations = append(e.Citations, all[i].Citation)
 		}
 	}
-	e.Text, e.Login = withoutCitations(s, all[from].start, all[to-1].end)
+	e.Text, e.Login = withoutCitations(s[:all[from].start], between, s[all[to-1].end:])
 	return e
 }
 
-// withoutLastCommit cuts off the "([abc1234](URL))" that generators end an entry with, which spares the patterns half of its length.
-func withoutLastCommit(s string) string {
-	at := strings.LastIndex(s, " ([")
-	if at < 0 || !strings.HasSuffix(s, "))") || !strings.HasSuffix(s[:at], ")") {
+// withoutCommitLink cuts out the "([abc1234](URL))" that generators put after an entry's number. It is half of the entry's length.
+func withoutCommitLink(s string) string {
+	at := strings.LastIndex(s, ") ([")
+	if at < 0 {
 		return s
 	}
-	hash, url, _ := strings.Cut(s[at+len(" (["):], "](")
-	if strings.Contains(url, "/commit/"+hash) && !strings.Contains(url, " ") {
-		return s[:at]
+	link, after, closed := strings.Cut(s[at+len(") (["):], "))")
+	hash, url, _ := strings.Cut(link, "](")
+	if !closed || !strings.Contains(url, "/commit/"+hash) || strings.Contains(url, " ") {
+		return s
 	}
-	return s
+	return s[:at] + ")" + after
 }
 
 // onlyMentions reports whether the words before a number make it another change's, or an issue's.
@@ -225,9 +253,8 @@ func onlyMentions(s string, f found) bool {
 	return !credited().MatchString(before) || reportedIn().MatchString(before)
 }
 
-// withoutCitations returns an entry without what lies from start to end and the credit around that, and the login in the credit.
-func withoutCitations(s string, start, end int) (rest, author string) {
-	before, after, credit := s[:start], s[end:], s[start:end]
+// withoutCitations joins the words before and after an entry's citations, less the credit among and around those. It returns the login in that credit too.
+func withoutCitations(before, credit, after string) (rest, author string) {
 	if strings.Contains(before, "@") {
 		// "by @wren in #1" is a generator's; "reported by @wren (#1)" is not about the author.
 		by := credited().FindString(tail(before))
@@ -296,7 +323,10 @@ func cutSIGs(s string) (rest, list string, ok bool) {
 	return strings.TrimSpace(s[:at]), s[at+len(opening) : len(s)-1], true
 }
 
-var closing = text.Pattern(`(?i)closes|fixes`)
+func saysClosed(s string) bool {
+	s = strings.ToLower(s)
+	return strings.Contains(s, "closes") || strings.Contains(s, "fixes")
+}
 
 // tail is as much of a text as the patterns that look back need.
 func tail(s string) string { return s[max(0, len(s)-tailBytes):] }

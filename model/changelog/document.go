@@ -13,7 +13,6 @@ import (
 	"github.com/yuin/goldmark/util"
 
 	"mergelog/model"
-	"mergelog/model/internal/parallel"
 	"mergelog/model/internal/title"
 	"mergelog/model/text"
 )
@@ -90,38 +89,22 @@ func (d *document) defined(label string) string {
 	return ""
 }
 
-// cite takes an entry apart, unless that has been done ahead, or for an earlier copy of the changelog.
+// cite takes an entry apart, unless that has been done for an earlier copy of the changelog.
 func (d *document) cite(markdown string) Entry {
 	if e, known := d.cited[markdown]; known {
 		return e
 	}
-	return cite(markdown, d.defined)
+	restsOnFile := false
+	e := cite(markdown, func(label string) string {
+		restsOnFile = true
+		return d.defined(label)
+	})
+	if !restsOnFile {
+		d.cited[markdown] = e
+	}
+	return e
 }
 
-// citeAhead takes the outermost items apart on all cores, since that is most of the work.
-func (d *document) citeAhead(root ast.Node) {
-	var items []string
-	for list := root.FirstChild(); list != nil; list = list.NextSibling() {
-		for item := list.FirstChild(); item != nil && list.Kind() == ast.KindList; item = item.NextSibling() {
-			markdown := d.markdown(item, true, "")
-			if _, known := d.cited[markdown]; !known {
-				items = append(items, markdown)
-			}
-		}
-	}
-	entries, restsOnFile := make([]Entry, len(items)), make([]bool, len(items))
-	parallel.Each(len(items), func(i int) {
-		entries[i] = cite(items[i], func(label string) string {
-			restsOnFile[i] = true
-			return d.defined(label)
-		})
-	})
-	for i, markdown := range items {
-		if !restsOnFile[i] {
-			d.cited[markdown] = entries[i]
-		}
-	}
-}
 
 func (d *document) readList(list ast.Node, above outline, depth int) {
 	for item := list.FirstChild(); item != nil && depth < maxNesting; item = item.NextSibling() {
@@ -222,12 +205,15 @@ func (d *document) markdown(parent ast.Node, withLists bool, indent string) stri
 
 // paragraph returns a block's text on one line.
 func (d *document) paragraph(n ast.Node) string {
-	var lines []string
+	var words []byte
 	for i := range n.Lines().Len() {
 		line := n.Lines().At(i)
-		lines = append(lines, string(line.Value(d.source)))
+		words = slices.Grow(words, line.Len()+1)
+		for word := range bytes.FieldsSeq(line.Value(d.source)) {
+			words = append(append(words, word...), ' ')
+		}
 	}
-	joined := strings.Join(strings.Fields(strings.Join(lines, " ")), " ")
+	joined := string(bytes.TrimSuffix(words, []byte(" ")))
 	if d.isRST {
 		return rstInline(joined)
 	}

@@ -5,6 +5,7 @@ import (
 	"slices"
 	"strings"
 	"sync"
+	"unicode"
 
 	"mergelog/model/text"
 )
@@ -26,11 +27,17 @@ var wordOrVersion = text.Pattern(`v?(\d+(?:\.\d+)+)|[\pL\pN]+`)
 
 // TellingWords returns the words of a title's core that set it apart from others. A version is one word.
 func TellingWords(title string) (words []string) {
-	for _, found := range wordOrVersion().FindAllStringSubmatch(text.Fold(Core(title)), -1) {
-		if word := cmp.Or(found[1], found[0]); !commonWords()[word] {
-			words = append(words, word)
+	isGap := func(r rune) bool { return r != '.' && !unicode.IsLetter(r) && !unicode.IsNumber(r) }
+	for field := range strings.FieldsFuncSeq(text.Fold(Core(title)), isGap) {
+		if !strings.Contains(field, ".") {
+			words = append(words, field)
+			continue
+		}
+		for _, found := range wordOrVersion().FindAllStringSubmatch(field, -1) {
+			words = append(words, cmp.Or(found[1], found[0]))
 		}
 	}
+	words = slices.DeleteFunc(words, func(word string) bool { return commonWords()[word] })
 	slices.Sort(words)
 	return slices.Compact(words)
 }
@@ -80,6 +87,13 @@ var (
 
 // Gist is Bare without what a person adds to say where a backport goes: "Backport …", "… for release-3.4".
 func Gist(title string) string {
-	gist := backportLead().ReplaceAllString(Bare(backportLead().ReplaceAllString(Core(title), "")), "")
-	return branchTail().ReplaceAllString(gist, "")
+	gist := withoutLead(Bare(withoutLead(Core(title))))
+	// The pattern is slow, and few titles end as it does.
+	last := strings.ToLower(gist[strings.LastIndexByte(gist, ' ')+1:])
+	if strings.ContainsAny(last, "]0123456789") || last == "main" || last == "master" || last == "branch" {
+		return branchTail().ReplaceAllString(gist, "")
+	}
+	return gist
 }
+
+func withoutLead(title string) string { return title[len(backportLead().FindString(title)):] }

@@ -56,6 +56,15 @@ func IsKind(word string) bool { return wordKinds[word] != "" }
 
 // Parse takes a title apart.
 func Parse(title string) Parts {
+	p := readMarks(title)
+	if prefix, _, found := strings.Cut(p.Rest, ": "); found {
+		p.readConventional(prefix)
+	}
+	return p
+}
+
+// readMarks reads a title's emoji, its tags, and a prefix that names a branch.
+func readMarks(title string) Parts {
 	p := Parts{Rest: title}
 	for p.Rest != "" && (p.Rest[0] > '~' || strings.IndexByte(":[(", p.Rest[0]) >= 0) {
 		found := mark().FindStringSubmatch(p.Rest)
@@ -78,13 +87,9 @@ func Parse(title string) Parts {
 	}
 	prefix, rest, found := strings.Cut(p.Rest, ": ")
 	// This cheap test for a version, "backport" or "pick" spares the pattern most titles.
-	mayNameBranch := strings.Contains(prefix, ".") || strings.Contains(prefix, "ck")
-	if found && mayNameBranch && branchPrefix().MatchString(prefix) {
+	mayNameBranch := found && (strings.Contains(prefix, ".") || strings.Contains(prefix, "ck"))
+	if mayNameBranch && branchPrefix().MatchString(prefix) {
 		p.ForBranch, p.Rest = true, strings.TrimLeft(rest, " ")
-		prefix, _, found = strings.Cut(p.Rest, ": ")
-	}
-	if found {
-		p.readConventional(prefix)
 	}
 	return p
 }
@@ -111,18 +116,24 @@ var suffix = text.Pattern(`(?i) *(?:\((?:(?:backport|cherry[- ]?pick)(?: of)? )?
 
 // Core returns what two ways of titling one change share: the title without its marks and numbers.
 func Core(title string) string {
-	rest := Parse(title).Rest
+	rest := readMarks(title).Rest
 	for strings.ContainsAny(rest[max(0, len(rest)-2):], ")]") {
 		open := max(0, strings.LastIndexAny(rest, "(["))
-		if suffix().FindString(rest[open:]) != rest[open:] {
+		if !isPlainNumber(rest[open:]) && suffix().FindString(rest[open:]) != rest[open:] {
 			break
 		}
 		rest = strings.TrimRight(rest[:open], " ")
 	}
 	if inner, ok := cutWrapper(rest); ok {
-		return Parse(inner).Rest
+		return readMarks(inner).Rest
 	}
 	return rest
+}
+
+// isPlainNumber spares the pattern the "(#1)" that ends every title of a project that squashes.
+func isPlainNumber(s string) bool {
+	digits, opened := strings.CutPrefix(s, "(#")
+	return opened && len(digits) > 1 && strings.TrimLeft(digits, "0123456789") == ")"
 }
 
 // cutWrapper reads the "Backport of TITLE into BRANCH" of HashiCorp's assistant.
@@ -155,5 +166,5 @@ func Key(s string) (key uint64) {
 // IsForBranch reports whether a title says, at either end, that it is for a release branch.
 func IsForBranch(title string) bool {
 	_, wrapped := cutWrapper(title)
-	return wrapped || Parse(title).ForBranch || forBranch().MatchString(suffix().FindString(title))
+	return wrapped || readMarks(title).ForBranch || forBranch().MatchString(suffix().FindString(title))
 }
