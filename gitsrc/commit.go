@@ -51,10 +51,10 @@ func parseCommit(data []byte) *model.Record {
 		switch string(key) {
 		case "tree":
 			if !hasTree {
-				r.Tree, hasTree = gitdir.ParseHash(string(value))
+				r.Tree, hasTree = gitdir.ParseHash(value)
 			}
 		case "parent":
-			parent, ok := gitdir.ParseHash(string(value))
+			parent, ok := gitdir.ParseHash(value)
 			if !ok {
 				return nil
 			}

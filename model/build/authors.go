@@ -35,17 +35,20 @@ type population struct {
 // findPeople groups the commits' signatures, and lists the mailmap's corrections.
 func findPeople(in Input) population {
 	var renames []model.Rename
-	seen := map[people.Signature]people.Activity{}
+	seen := map[people.Signature]*people.Activity{}
 	for i := range in.Graph.Commits {
 		c := &in.Graph.Commits[i]
 		activity := seen[signature(c)]
+		if activity == nil {
+			activity = new(people.Activity)
+			seen[signature(c)] = activity
+		}
 		// A history that was filtered has merges left with one parent.
 		if len(c.Parents) > 1 || strings.HasPrefix(c.Message, `Merge "`) || strings.HasPrefix(c.Message, "Merge pull request ") {
 			activity.Merged++
 		} else {
 			activity.Written++
 		}
-		seen[signature(c)] = activity
 	}
 	mailmap := people.ParseMailmap(in.Mailmap)
 	for s := range seen {

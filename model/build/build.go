@@ -47,7 +47,9 @@ type Input struct {
 // draft is a row under construction, with what its message said.
 type draft struct {
 	*model.Merge
-	pr dialect.PR
+	pr *dialect.PR
+	// origin is the word by which its commit names the repository that it was copied from, if it does.
+	origin string
 	// numberInMessage is false where only a forge's record gave the number.
 	numberInMessage bool
 	// pull is the forge's record, if there is one.

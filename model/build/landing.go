@@ -94,17 +94,17 @@ func (b *builder) readClosingLines(chain []model.CommitID, prs [][]dialect.PR) {
 	if forge := b.remote.forge; forge != dialect.GitHub && forge != dialect.Gitea && forge != dialect.Unknown {
 		return
 	}
-	closed := make([]dialect.PR, len(chain))
+	closed := make([]*dialect.PR, len(chain))
 	parallel.Each(len(chain), func(i int) {
 		if c := &b.commits[chain[i]]; prs[i] == nil && len(c.Parents) == 1 {
-			if pr := dialect.Closing(c.Message); b.remote.mayBe(pr.Project) {
-				closed[i] = pr
+			if pr := dialect.Closing(c.Message); pr.Number != 0 && b.remote.mayBe(pr.Project) {
+				closed[i] = new(pr)
 			}
 		}
 	})
 	shares, highest := make([]float64, len(chain)), 0.0
 	for i, pr := range closed {
-		if pr.Number != 0 {
+		if pr != nil {
 			from, to := period(i, len(chain), func(i int) int64 { return b.commits[chain[i]].Committed })
 			shares[i] = shareClosingRecent(closed[from:to])
 			highest = max(highest, shares[i])
@@ -114,14 +114,14 @@ func (b *builder) readClosingLines(chain []model.CommitID, prs [][]dialect.PR) {
 	const habit, knownHabit = 0.5, 0.3
 	for i, pr := range closed {
 		if highest >= habit && shares[i] >= knownHabit {
-			prs[i] = []dialect.PR{pr}
+			prs[i] = []dialect.PR{*pr}
 		}
 	}
 }
 
 // shareClosingRecent returns the share of a period's commits that close something. It is 0 unless
 // what they close is about equally recent, as pull requests are. Issues are closed at every age.
-func shareClosingRecent(period []dialect.PR) float64 {
+func shareClosingRecent(period []*dialect.PR) float64 {
 	const (
 		minClosing = 5
 		// maxSpread is the most by which the middle half of the numbers may differ.
@@ -129,7 +129,7 @@ func shareClosingRecent(period []dialect.PR) float64 {
 	)
 	var numbers []int
 	for _, pr := range period {
-		if pr.Number != 0 {
+		if pr != nil {
 			numbers = append(numbers, pr.Number)
 		}
 	}

@@ -11,9 +11,8 @@ import (
 // A published copy is a repository that a robot fills with the commits that touch one
 // folder of another, as kubernetes/client-go is. Its messages have the other's numbers.
 
-// originOf returns the word by which a row's commit names the repository that it was copied from, or "".
-func (b *builder) originOf(d *draft) string {
-	c := &b.commits[d.Commit]
+// originOf returns the word by which a commit names the repository that it was copied from, or "".
+func originOf(c *model.Commit) string {
 	// A commit that the forge made here has a number of this repository, whatever its text quotes.
 	if c.ByForge {
 		return ""
@@ -26,7 +25,7 @@ func (b *builder) originOf(d *draft) string {
 func (b *builder) wasFlattened(merge, older *draft) bool {
 	c := &b.commits[merge.Commit]
 	return older.Kind == model.Direct && len(c.Parents) == 1 && strings.HasPrefix(c.Message, "Merge pull request #") &&
-		b.originOf(merge) != "" && b.originOf(older) == b.originOf(merge)
+		merge.origin != "" && older.origin == merge.origin
 }
 
 // sourceProject returns the "owner/name" of the repository that an origin's word names, or "" if that cannot be told.

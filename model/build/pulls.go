@@ -105,6 +105,7 @@ func (b *builder) joinByCommit(d *draft) {
 	// A forge marks every pull request that a push completes; the first to be merged made the commit.
 	d.pull = slices.MinFunc(pulls, func(x, y *model.Pull) int { return cmp.Or(cmp.Compare(x.MergedAt, y.MergedAt), x.Number-y.Number) })
 	d.Kind, d.Number, d.pr.Number = model.PullRequest, d.pull.Number, d.pull.Number
+	d.numberInMessage = false
 }
 
 // joinByNumber gives a row without a record the one of its number and time.

@@ -128,7 +128,8 @@ func (b *builder) draftsFrom(id model.CommitID, into string, prs []dialect.PR) [
 		}
 	}
 	drafts := make([]draft, len(prs))
-	for i, pr := range prs {
+	for i := range prs {
+		pr := &prs[i]
 		m := &model.Merge{
 			Hash: c.Hash, Base: c.FirstParent(), Commit: id, Kind: kind, Shared: len(prs) > 1,
 			Number: pr.Number, Time: c.Committed, Branch: pr.Branch, Into: into, Batch: model.NoBatch,
@@ -143,9 +144,8 @@ func (b *builder) draftsFrom(id model.CommitID, into string, prs []dialect.PR) [
 		default:
 			m.Commits = b.Graph.Between(m.Base, c.Parents[1:]...)
 		}
-		drafts[i] = draft{Merge: m, pr: pr}
+		drafts[i] = draft{Merge: m, pr: pr, origin: originOf(c), numberInMessage: true}
 		b.joinByCommit(&drafts[i])
-		drafts[i].numberInMessage = pr.Number == drafts[i].Number
 	}
 	return drafts
 }
@@ -167,7 +167,7 @@ func (n *numbering) carriesPRs(d *draft) bool {
 		c := &n.commits[id]
 		prs := dialect.Parse(c.Message, len(c.Parents))
 		return len(n.pullsAt[id]) > 0 || prs != nil && n.isOwnUnderPlainMerge(&draft{
-			Merge: &model.Merge{Commit: id, Number: prs[0].Number, Time: c.Committed, Branch: prs[0].Branch}, pr: prs[0],
+			Merge: &model.Merge{Commit: id, Number: prs[0].Number, Time: c.Committed, Branch: prs[0].Branch}, pr: &prs[0],
 		})
 	})
 }
@@ -200,13 +200,24 @@ func (b *builder) sortRows() {
 			}
 		}
 	}
-	slices.SortFunc(b.drafts, func(x, y *draft) int {
-		return cmp.Or(cmp.Compare(dates[y.Commit], dates[x.Commit]), cmp.Compare(y.Commit, x.Commit), y.Number-x.Number)
+	type dated struct {
+		date int64
+		*draft
+	}
+	order := make([]dated, len(b.drafts))
+	for i, d := range b.drafts {
+		order[i] = dated{dates[d.Commit], d}
+	}
+	slices.SortFunc(order, func(x, y dated) int {
+		if x.date != y.date {
+			return cmp.Compare(y.date, x.date)
+		}
+		return cmp.Or(cmp.Compare(y.Commit, x.Commit), y.Number-x.Number)
 	})
 	b.merges = make([]model.Merge, len(b.drafts))
 	parallel.Each(len(b.drafts), func(row int) {
-		d := b.drafts[row]
-		b.merges[row] = *d.Merge
+		d := order[row].draft
+		b.drafts[row], b.merges[row] = d, *d.Merge
 		d.row, d.Merge = model.Row(row), &b.merges[row]
 	})
 }

@@ -34,9 +34,8 @@ type scanInputs struct {
 	carrier, shared bool
 	number          int
 	title           string
-	// body is the row's, which is the forge's if that has one, and otherwise messageBody.
-	body, messageBody string
-	hasForgeBody      bool
+	// The row's body is the forge's if that has one, and otherwise the message's.
+	forgeBody, messageBody string
 	synced            bool
 	forgeFixes        []string
 	// kind is what the message's dialect marks the change as, and mark the words that it uses.
@@ -89,11 +88,11 @@ func (b *builder) scanInputsOf(d *draft, messageBody string, room []scannedCommi
 	}
 	in := scanInputs{
 		commit: scanned(d.Commit), others: room, carrier: d.Kind == model.Carrier, shared: d.Shared,
-		number: d.Number, title: d.Title, body: d.Body, messageBody: messageBody, kind: d.pr.Kind, mark: d.pr.Mark,
+		number: d.Number, title: d.Title, messageBody: messageBody, kind: d.pr.Kind, mark: d.pr.Mark,
 		messageForge: d.pr.Forge, remoteForge: b.remote.forge, numberForge: keyOf(d).forge, branch: d.Branch, remote: b.Remote,
 	}
 	if d.pull != nil {
-		in.synced, in.hasForgeBody, in.forgeFixes = true, d.pull.Body != "", d.pull.Fixes
+		in.synced, in.forgeBody, in.forgeFixes = true, d.pull.Body, d.pull.Fixes
 	}
 	if in.carrier {
 		return in
@@ -108,8 +107,8 @@ func (b *builder) scanInputsOf(d *draft, messageBody string, room []scannedCommi
 
 func (in *scanInputs) scan(key uint64) Scan {
 	facts := body.Read(in.messageBody)
-	if in.hasForgeBody {
-		facts = body.Read(in.body).Over(facts)
+	if in.forgeBody != "" {
+		facts = body.Read(in.forgeBody).Over(facts)
 	}
 	if in.synced {
 		facts = body.Facts{Fixes: in.forgeFixes}.Over(facts)
@@ -148,7 +147,7 @@ func (in *scanInputs) addBreakingCommits(facts *body.Facts) {
 		subject, _, _ := strings.Cut(c.message, "\n")
 		facts.ActionRequired = facts.ActionRequired || strings.Contains(subject, "!: ") && title.Parse(subject).Breaking
 	}
-	if in.hasForgeBody {
+	if in.forgeBody != "" {
 		facts.AddFooters(in.messageBody)
 	}
 }
@@ -158,7 +157,7 @@ func (in *scanInputs) addClosedIssues(facts *body.Facts) {
 	words, forge := body.GitHubWords, cmp.Or(in.remoteForge, in.messageForge)
 	if forge == dialect.GitLab || forge == dialect.BitbucketCloud || in.messageForge == dialect.GitLab {
 		words = body.GitLabWords
-		facts.AddClosed(in.body, words)
+		facts.AddClosed(cmp.Or(in.forgeBody, in.messageBody), words)
 	}
 	// A revert quotes the subject that it undoes.
 	if !strings.Contains(in.title, `Revert "`) {

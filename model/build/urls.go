@@ -110,14 +110,14 @@ func (b *builder) findURLs() {
 	}
 	var own []*draft
 	for _, d := range b.drafts {
-		if d.Number != 0 && b.commits[d.Commit].Spine && forgeOf(d) == b.remote.forge && b.originOf(d) == "" {
+		if d.Number != 0 && b.commits[d.Commit].Spine && forgeOf(d) == b.remote.forge && d.origin == "" {
 			own = append(own, d)
 		}
 	}
 	restart := restartTime(own)
 	sources := map[string]string{}
 	for _, d := range b.drafts {
-		forge, number, origin := forgeOf(d), strconv.Itoa(d.Number), b.originOf(d)
+		forge, number, origin := forgeOf(d), strconv.Itoa(d.Number), d.origin
 		switch {
 		case d.Number == 0:
 		case b.URLTemplate != "":

@@ -37,12 +37,10 @@ func IsFragment(file string) bool { return FragmentTool(file) != NoTool }
 
 // FragmentTool returns the tool whose fragment the file at a path is, or NoTool.
 func FragmentTool(file string) Tool {
-	folder, name := path.Split(strings.ToLower(file))
-	// This is asked about every path of a history, and few of them hold any of these words.
-	mayHoldFragments := func(word string) bool { return strings.Contains(folder, word) }
-	if !slices.ContainsFunc([]string{"change", "news", "notes", "fragments", "unreleased"}, mayHoldFragments) {
+	if !mayBeFragment(file) {
 		return NoTool
 	}
+	folder, name := path.Split(strings.ToLower(file))
 	folders, extension := strings.Split(strings.TrimSuffix(folder, "/"), "/"), path.Ext(name)
 	parent := folders[len(folders)-1]
 	switch {
@@ -58,6 +56,20 @@ func FragmentTool(file string) Tool {
 		return GoChangelog
 	}
 	return NoTool
+}
+
+// mayBeFragment is asked about every path of a history. It rules out source code by its name, and most other files by their folders.
+func mayBeFragment(file string) bool {
+	folder, name := path.Split(file)
+	stem, _, _ := strings.Cut(name, ".")
+	isNumbered := stem != "" && (stem[0] == '+' || isDigit(stem[len(stem)-1]))
+	extension := strings.ToLower(path.Ext(name))
+	if !isNumbered && !slices.Contains(textExtensions, extension) && extension != ".yaml" && extension != ".yml" {
+		return false
+	}
+	folder = strings.ToLower(folder)
+	isInFolder := func(word string) bool { return strings.Contains(folder, word) }
+	return slices.ContainsFunc([]string{"change", "news", "notes", "fragments", "unreleased"}, isInFolder)
 }
 
 func isTowncrierName(name string) bool {

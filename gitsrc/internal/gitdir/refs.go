@@ -208,7 +208,7 @@ func readIfThere(file string) (string, error) {
 }
 
 // ParseHash reads a hash in full.
-func ParseHash(digits string) (h model.Hash, ok bool) {
+func ParseHash[T string | []byte](digits T) (h model.Hash, ok bool) {
 	if len(digits) != 2*len(h) {
 		return h, false
 	}

@@ -93,21 +93,23 @@ func domainOf(address string) string {
 const maxAccountsOfOne = 6
 
 // joinNamesakes takes people who write in one fork under like names to be one person.
-func (d *Directory) joinNamesakes(sightings []Sighting, home string) {
-	writers := map[string][]*account{}
-	for _, s := range sightings {
-		fork, a := strings.ToLower(s.Login), d.accounts[s.Writer]
+func joinNamesakes(sightings []Sighting, writers []*account, home string) {
+	inFork := map[string][]*account{}
+	for i, s := range sightings {
+		fork := strings.ToLower(s.Login)
 		isOwnWorkInFork := fork != "" && fork != home && s.Alone && !s.Carried
-		if isOwnWorkInFork && len(writers[fork]) <= maxAccountsOfOne && !slices.Contains(writers[fork], a) {
-			writers[fork] = append(writers[fork], a)
+		known := inFork[fork]
+		if isOwnWorkInFork && len(known) <= maxAccountsOfOne && !slices.Contains(known, writers[i]) {
+			inFork[fork] = append(known, writers[i])
 		}
 	}
-	for _, fork := range slices.Sorted(maps.Keys(writers)) {
-		if len(writers[fork]) > maxAccountsOfOne {
+	for _, fork := range slices.Sorted(maps.Keys(inFork)) {
+		accounts := inFork[fork]
+		if len(accounts) > maxAccountsOfOne {
 			continue
 		}
-		for i, a := range writers[fork] {
-			for _, b := range writers[fork][:i] {
+		for i, a := range accounts {
+			for _, b := range accounts[:i] {
 				if a.person != b.person && areAlike(wordsOf(a.person.name), wordsOf(b.person.name)) {
 					b.person.absorb(a.person)
 				}

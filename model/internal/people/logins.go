@@ -5,6 +5,8 @@ import (
 	"maps"
 	"slices"
 	"strings"
+
+	"mergelog/model/internal/parallel"
 )
 
 // Sighting is one pull request, with where it came from and who wrote it.
@@ -65,17 +67,22 @@ const (
 
 func (d *Directory) login(spelling string) *login {
 	key := strings.ToLower(spelling)
-	if d.logins[key] == nil {
-		d.logins[key] = &login{squeezed: squeeze(spelling), shares: map[*person]*share{}, writers: map[*account]bool{}}
+	l := d.logins[key]
+	if l == nil {
+		l = &login{squeezed: squeeze(spelling), shares: map[*person]*share{}, writers: map[*account]bool{}}
+		d.logins[key] = l
 	}
-	d.logins[key].spelling = spelling
-	return d.logins[key]
+	l.spelling = spelling
+	return l
 }
 
 // Learn settles whose each login is, from every pull request, oldest first.
 // home is the login that owns the repository, in lower case.
 func (d *Directory) Learn(sightings []Sighting, home string) {
-	d.joinNamesakes(sightings, home)
+	// writers goes with the sightings.
+	writers := make([]*account, len(sightings))
+	parallel.Each(len(sightings), func(i int) { writers[i] = d.accounts[sightings[i].Writer] })
+	joinNamesakes(sightings, writers, home)
 	// best holds the evidence for each account's login so far.
 	best := map[*account]share{}
 	offer := func(a *account, l *login, evidence share) {
@@ -96,7 +103,7 @@ func (d *Directory) Learn(sightings []Sighting, home string) {
 		offer(a, l, share{pulls: habit})
 	}
 	for i, s := range sightings {
-		d.count(s, i+1, strings.EqualFold(s.Login, home) && !s.Opened)
+		d.count(s, writers[i], i+1, strings.EqualFold(s.Login, home) && !s.Opened)
 	}
 	for _, key := range slices.Sorted(maps.Keys(d.logins)) {
 		l := d.logins[key]
@@ -128,8 +135,7 @@ func (s share) outweighs(other share) bool {
 	return cmp.Or(min(s.pulls, habit)-min(other.pulls, habit), cmp.Compare(s.likeness, other.likeness), s.last-other.last) > 0
 }
 
-func (d *Directory) count(s Sighting, position int, fromHome bool) {
-	a := d.accounts[s.Writer]
+func (d *Directory) count(s Sighting, a *account, position int, fromHome bool) {
 	p := a.person
 	if !s.Carried {
 		p.pulls++
@@ -142,11 +148,12 @@ func (d *Directory) count(s Sighting, position int, fromHome bool) {
 	if s.Carried && l.resembles(p) != exactly {
 		return
 	}
-	if l.shares[p] == nil {
-		l.shares[p] = &share{}
+	own := l.shares[p]
+	if own == nil {
+		own = &share{}
+		l.shares[p] = own
 		p.logins++
 	}
-	own := l.shares[p]
 	l.pulls++
 	own.pulls++
 	own.last = position
@@ -278,7 +285,8 @@ func (d *Directory) Author(s Sighting) Identity {
 	case l.owner != nil:
 		// An account that was renamed goes by its present login.
 		present := l.owner.login
-		if !s.Opened && present != nil && present.resembles(l.owner.person) != unlike {
+		wasRenamed := present != nil && present != l
+		if !s.Opened && wasRenamed && present.resembles(l.owner.person) != unlike {
 			return Identity{present.spelling, l.owner.person.name}
 		}
 		return Identity{l.spelling, l.owner.person.name}

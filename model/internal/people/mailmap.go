@@ -47,6 +47,9 @@ func (s Signature) lower() Signature {
 
 // Correct returns the signature that `git log` would show.
 func (m Mailmap) Correct(s Signature) Signature {
+	if len(m) == 0 {
+		return s
+	}
 	proper, ok := m[s.lower()]
 	if !ok {
 		proper = m[Signature{Email: strings.ToLower(s.Email)}]

@@ -42,7 +42,7 @@ func FuzzMailmap(f *testing.F) {
 		if got := m.Correct(written); got.Name != name && !strings.Contains(content, got.Name) || got.Email != email && !strings.Contains(content, got.Email) {
 			t.Errorf("%v came from nowhere", got)
 		}
-		d := NewDirectory(map[Signature]Activity{written: {Written: 1}}, m, regexp.MustCompile(`^(.+)@noreply$`))
+		d := NewDirectory(map[Signature]*Activity{written: {Written: 1}}, m, regexp.MustCompile(`^(.+)@noreply$`))
 		sighting := Sighting{Login: name, Writer: written, Alone: true}
 		d.Learn([]Sighting{sighting}, "")
 		d.Author(sighting)

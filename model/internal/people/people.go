@@ -63,7 +63,7 @@ type person struct {
 
 // NewDirectory groups the signatures. noReply matches the forge's private
 // addresses, with the login as its first group.
-func NewDirectory(seen map[Signature]Activity, mailmap Mailmap, noReply *regexp.Regexp) *Directory {
+func NewDirectory(seen map[Signature]*Activity, mailmap Mailmap, noReply *regexp.Regexp) *Directory {
 	d := &Directory{
 		mailmap:   mailmap,
 		accounts:  make(map[Signature]*account, len(seen)),
@@ -74,7 +74,7 @@ func NewDirectory(seen map[Signature]Activity, mailmap Mailmap, noReply *regexp.
 	corrected := make(map[Signature]Activity, len(seen))
 	for s, a := range seen {
 		s = mailmap.Correct(s)
-		corrected[s] = corrected[s].plus(a)
+		corrected[s] = corrected[s].plus(*a)
 	}
 	ordered := slices.SortedFunc(maps.Keys(corrected), func(a, b Signature) int {
 		return cmp.Or(corrected[b].Written-corrected[a].Written, strings.Compare(a.Name, b.Name), strings.Compare(a.Email, b.Email))

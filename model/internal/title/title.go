@@ -2,7 +2,9 @@
 package title
 
 import (
+	"math/bits"
 	"strings"
+	"unicode"
 
 	"mergelog/model/text"
 )
@@ -152,16 +154,24 @@ func Words(title string) []string { return text.Words(text.Fold(Core(title))) }
 // It is 0 for one without letters or digits.
 func Key(s string) (key uint64) {
 	for i := range len(s) {
-		if c := s[i]; c > '~' || text.InWord(rune(c)) {
-			if c <= '~' {
-				c |= 0x20
-			}
-			key = (key + uint64(c)) * 0x9e3779b97f4a7c15
-			key ^= key >> 31
+		if c := keyBytes[s[i]]; c != 0 {
+			key = bits.RotateLeft64(key+uint64(c), 29) * 0x9e3779b97f4a7c15
 		}
 	}
 	return key
 }
+
+// keyBytes holds what each byte counts as in a Key, or 0.
+var keyBytes = func() (counted [256]byte) {
+	for c := range counted {
+		if c > '~' {
+			counted[c] = byte(c)
+		} else if text.InWord(rune(c)) {
+			counted[c] = byte(unicode.ToLower(rune(c)))
+		}
+	}
+	return counted
+}()
 
 // IsForBranch reports whether a title says, at either end, that it is for a release branch.
 func IsForBranch(title string) bool {
