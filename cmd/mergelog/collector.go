@@ -6,6 +6,7 @@ import (
 	"runtime/debug"
 	"runtime/metrics"
 	"strings"
+	"time"
 )
 
 // The collector leaves a heap alone below smallHeap bytes. After reading the cache, it first runs at a larger size.
@@ -40,31 +41,39 @@ func paceCollector(cached bool) {
 	if cached {
 		first = firstCollectionIfCached
 	}
-	debug.SetGCPercent(percentFor(first))
-	afterEachCollection()
-}
-
-// percentFor has the next collection run at a size. Go takes the percentage of what was live, or of 4 MB if that is more.
-func percentFor(size uint64) int {
-	live := liveHeap()
-	return int(100 * (size - min(size, live)) / max(live, 4<<20))
-}
-
-func liveHeap() uint64 {
-	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
-	metrics.Read(live)
-	return live[0].Value.Uint64()
-}
-
-// afterEachCollection lets the heap grow by 30%, or a large one by 16%, and at least to smallHeap.
-func afterEachCollection() {
-	runtime.AddCleanup(new(string), func(struct{}) {
-		const large = 320 << 20
-		percent := 30
-		if liveHeap() > large {
-			percent = 16
+	// A large percentage would delay the first collection too. But it would then apply
+	// to that collection's result, for as long as a busy runtime takes to run a cleanup.
+	debug.SetGCPercent(-1)
+	go func() {
+		const shortRun, pause = 2 * time.Second, 5 * time.Millisecond
+		for start := time.Now(); heapBytes(allocated) < first && time.Since(start) < shortRun; {
+			time.Sleep(pause)
 		}
-		debug.SetGCPercent(max(percent, percentFor(smallHeap)))
-		afterEachCollection()
-	}, struct{}{})
+		allowHeap(smallHeap)
+	}()
+}
+
+// allowHeap lets the heap grow by 30%, or a large one by 16%, and at least to the largest size allowed
+// so far: collecting below that would not lower the peak. It runs again after the next collection.
+func allowHeap(allowed uint64) {
+	const large, maxPercent = 320 << 20, 100
+	live, percent := heapBytes(marked), uint64(30)
+	if live > large {
+		percent = 16
+	}
+	allowed = max(allowed, live+live*percent/100)
+	debug.SetGCPercent(int(min(maxPercent, 100*(allowed-live)/max(live, 1))))
+	runtime.AddCleanup(new(string), allowHeap, allowed)
+}
+
+// The runtime's names for the heap's size now, and for what the last collection kept.
+const (
+	allocated = "/memory/classes/heap/objects:bytes"
+	marked    = "/gc/heap/live:bytes"
+)
+
+func heapBytes(metric string) uint64 {
+	samples := []metrics.Sample{{Name: metric}}
+	metrics.Read(samples)
+	return samples[0].Value.Uint64()
 }

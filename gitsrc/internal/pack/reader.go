@@ -49,7 +49,7 @@ func (s *Store) NewReader(cacheSize int) *Reader {
 	if packed < cacheSize/cachePerPacked {
 		cacheSize = packed * cachePerPacked
 	}
-	return &Reader{store: s, cache: newCache(cacheSize), found: make([]location, cacheSize>>11+1)}
+	return &Reader{store: s, cache: newCache(cacheSize), found: make([]location, cacheSize>>9+1)}
 }
 
 type location struct {
