@@ -102,13 +102,12 @@ func readChangelogs(source objectSource, files []cache.File, known cache.Changel
 		case err != nil:
 			return read, err
 		default:
-			found, err := reader.Read(file.Path, data)
-			read.Entries = append(read.Entries, found...)
-			if err != nil {
+			if err := reader.Add(file.Path, data); err != nil {
 				read.Notices = append(read.Notices, fmt.Sprintf("skipped %s: %v", file.Path, err))
 			}
 		}
 	}
+	read.Entries = reader.Entries()
 	return read, nil
 }
 

@@ -37,17 +37,20 @@ func comparePatches(ctx context.Context, source objectSource, pairs []build.Pair
 	all := make([]cache.Patch, len(pairs))
 	var unread []*cache.Patch
 	objects := source.NewReader(gitsrc.SmallCache / 16)
-	// absent is the last object that was found to be so. A backport's pairs tend to lack the same one.
-	var absent model.Hash
-	for i, pair := range pairs {
-		p, holds := remembered[pair]
-		if holds && p.Lacks != (model.Hash{}) && p.Lacks != absent {
-			if holds = gitsrc.IsAbsent(objects.HasEncodedObject(plumbing.Hash(p.Lacks))); holds {
-				absent = p.Lacks
-			}
+	// A backport's pairs tend to lack the same object.
+	var lastAbsent model.Hash
+	isAbsent := func(h model.Hash) bool {
+		if h != lastAbsent && gitsrc.IsAbsent(objects.HasEncodedObject(plumbing.Hash(h))) {
+			lastAbsent = h
 		}
-		if all[i] = p; !holds {
-			all[i], unread = cache.Patch{Pair: pair}, append(unread, &all[i])
+		return h == lastAbsent
+	}
+	for i, pair := range pairs {
+		p, isKnown := remembered[pair]
+		if isKnown && (p.Lacks == model.Hash{} || isAbsent(p.Lacks)) {
+			all[i] = p
+		} else {
+			all[i].Pair, unread = pair, append(unread, &all[i])
 		}
 	}
 	batches := slices.Collect(slices.Chunk(unread, batchSize))
@@ -56,7 +59,7 @@ func comparePatches(ctx context.Context, source objectSource, pairs []build.Pair
 	for range min(runtime.GOMAXPROCS(0), len(batches)) {
 		workers.Go(func() {
 			objects := source.NewReader(min(gitsrc.LargeCache/4, len(unread)*gitsrc.SmallCache/16))
-			r := patchReader{objects, objects.NewDiffer(), map[build.Trees][]changedFile{}, map[changedFile]uint64{}}
+			r := &patchReader{objects: objects, differ: objects.NewDiffer(), changes: map[build.Trees][]changedFile{}, ids: map[changedFile]uint64{}}
 			for i := int(next.Add(1)) - 1; i < len(batches) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				for _, p := range batches[i] {
 					r.fill(p)
@@ -74,6 +77,8 @@ type patchReader struct {
 	differ  *tree.Differ
 	changes map[build.Trees][]changedFile
 	ids     map[changedFile]uint64
+	// before holds a file's old content while its new one is read.
+	before []byte
 }
 
 type changedFile struct {
@@ -85,7 +90,7 @@ type changedFile struct {
 
 // fill sets a pair's verdict, or else the object that it lacks. Damage proves nothing
 // here, and is reported where the object is asked for.
-func (r patchReader) fill(p *cache.Patch) {
+func (r *patchReader) fill(p *cache.Patch) {
 	same, err := r.same(p.Pair)
 	var unreadable *gitsrc.ReadError
 	switch {
@@ -100,7 +105,7 @@ func (r patchReader) fill(p *cache.Patch) {
 }
 
 // same reads a file only where the names and the blobs' ids leave the answer open, and stops at the first that differs.
-func (r patchReader) same(pair build.Pair) (bool, error) {
+func (r *patchReader) same(pair build.Pair) (bool, error) {
 	own, err := r.files(pair.Own)
 	if err != nil || own == nil {
 		return false, err
@@ -130,7 +135,7 @@ func (r patchReader) same(pair build.Pair) (bool, error) {
 }
 
 // files returns those of a change with the bulky ones last, or nil if there are too many.
-func (r patchReader) files(change build.Trees) ([]changedFile, error) {
+func (r *patchReader) files(change build.Trees) ([]changedFile, error) {
 	files, known := r.changes[change]
 	if known {
 		return files, nil
@@ -150,7 +155,7 @@ func (r patchReader) files(change build.Trees) ([]changedFile, error) {
 }
 
 // id is equal for two changes that add and remove the same lines. It needs no diff, since it ignores their place.
-func (r patchReader) id(f changedFile) (uint64, error) {
+func (r *patchReader) id(f changedFile) (uint64, error) {
 	if id, known := r.ids[f]; known {
 		return id, nil
 	}
@@ -158,18 +163,17 @@ func (r patchReader) id(f changedFile) (uint64, error) {
 	if err != nil {
 		return 0, err
 	}
-	// Reading the second gives back the first one's memory.
-	before = bytes.Clone(before)
+	r.before = append(r.before[:0], before...)
 	after, err := r.content(f.after)
 	if err != nil {
 		return 0, err
 	}
-	before, after = withoutSharedEnds(before, after)
+	before, after = withoutSharedEnds(r.before, after)
 	r.ids[f] = lineSum(after) - lineSum(before)
 	return r.ids[f], nil
 }
 
-func (r patchReader) content(e tree.Entry) ([]byte, error) {
+func (r *patchReader) content(e tree.Entry) ([]byte, error) {
 	switch {
 	case e.Mode == 0:
 		return nil, nil
@@ -179,24 +183,22 @@ func (r patchReader) content(e tree.Entry) ([]byte, error) {
 	return r.objects.Borrow(e.Hash, plumbing.BlobObject)
 }
 
-// withoutSharedEnds drops the lines that two texts start and end with, which would cancel out.
+// withoutSharedEnds drops most of the lines that two texts start and end with, which would cancel out.
 func withoutSharedEnds(a, b []byte) (restOfA, restOfB []byte) {
-	for {
-		line := a[:bytes.IndexByte(a, '\n')+1]
-		if len(line) == 0 || !bytes.HasPrefix(b, line) {
-			break
-		}
-		a, b = a[len(line):], b[len(line):]
+	const step = 256
+	same := 0
+	for same+step <= min(len(a), len(b)) && bytes.Equal(a[same:][:step], b[same:][:step]) {
+		same += step
 	}
-	// What is dropped from the end starts with a line's end, so both texts are cut between lines.
-	for len(a) > 0 {
-		at := bytes.LastIndexByte(a, '\n')
-		if at < 0 || !bytes.HasSuffix(b, a[at:]) {
-			break
-		}
-		a, b = a[:at], b[:len(b)-len(a[at:])]
+	start := bytes.LastIndexByte(a[:same], '\n') + 1
+	a, b = a[start:], b[start:]
+
+	same = 0
+	for same+step <= min(len(a), len(b)) && bytes.Equal(a[len(a)-same-step:][:step], b[len(b)-same-step:][:step]) {
+		same += step
 	}
-	return a, b
+	_, end, _ := bytes.Cut(a[len(a)-same:], []byte("\n"))
+	return a[:len(a)-len(end)], b[:len(b)-len(end)]
 }
 
 // lineSum adds up a hash of each line that is not blank, without its white space.

@@ -1,6 +1,7 @@
 package load
 
 import (
+	"math/rand/v2"
 	"testing"
 
 	"mergelog/gitsrc/internal/gittest"
@@ -62,4 +63,28 @@ func TestLabelsAreShownBeforeBackportsAreLinked(t *testing.T) {
 		t.Errorf("the labelled snapshots had %+v", got)
 	}
 	expect(t, everything(final), everything(load(t, r.Dir, Options{})))
+}
+
+func TestDroppingSharedEndsKeepsAPatchsID(t *testing.T) {
+	random := rand.New(rand.NewPCG(1, 2))
+	someText := func(size int) string {
+		text := make([]byte, random.IntN(size))
+		for i := range text {
+			text[i] = "aaaab \n"[random.IntN(7)]
+		}
+		return string(text)
+	}
+	dropped := 0
+	for range 500 {
+		start, end := someText(900), someText(900)
+		before, after := []byte(start+someText(9)+end), []byte(start+someText(9)+end)
+		restBefore, restAfter := withoutSharedEnds(before, after)
+		if lineSum(restAfter)-lineSum(restBefore) != lineSum(after)-lineSum(before) {
+			t.Fatalf("%q and %q became %q and %q", before, after, restBefore, restAfter)
+		}
+		dropped += len(before) - len(restBefore)
+	}
+	if dropped == 0 {
+		t.Error("nothing was dropped")
+	}
 }

@@ -11,11 +11,11 @@ import (
 )
 
 func addChangelog(t *testing.T, s *story.Story, file, content string) {
-	entries, err := new(changelog.Reader).Read(file, []byte(content))
-	if err != nil {
+	var r changelog.Reader
+	if err := r.Add(file, []byte(content)); err != nil {
 		t.Fatal(err)
 	}
-	s.Changelog = append(s.Changelog, entries...)
+	s.Changelog = append(s.Changelog, r.Entries()...)
 }
 
 func TestWhatAChangelogGivesARow(t *testing.T) {

@@ -4,9 +4,12 @@ package changelog
 
 import (
 	"path"
+	"runtime"
+	"slices"
 	"strings"
 
 	"github.com/yuin/goldmark/parser"
+	"golang.org/x/sync/errgroup"
 
 	"mergelog/model"
 	"mergelog/model/text"
@@ -20,17 +23,14 @@ type Entry struct {
 	Login     string
 }
 
-// Reader reads changelogs, and skips the releases that it has read in another
+// Reader reads changelogs on all cores, and skips the releases that it has read in another
 // branch's copy. The zero Reader is ready.
 type Reader struct {
-	seen map[section]bool
-	memo memo
-}
-
-// memo holds the entries and headings that have been taken apart, by their text. A branch's copy of a release often differs in only a few.
-type memo struct {
-	cited    map[string]Entry
-	headings map[string]heading
+	seen    map[section]bool
+	memo    memo
+	parsers errgroup.Group
+	// files will hold each one's entries, in the order that they were added.
+	files []*[]Entry
 }
 
 // Only blocks are parsed: an entry is kept as it was written.
@@ -46,25 +46,43 @@ func plainText(data []byte) (string, error) {
 	return strings.ReplaceAll(strings.ReplaceAll(content, "\r", "\n"), "\u00a0", " "), err
 }
 
-// Read returns the entries of one file that cite a number or have an alert.
-func (r *Reader) Read(file string, data []byte) ([]Entry, error) {
+// Add starts to read one file. It does not keep data.
+func (r *Reader) Add(file string, data []byte) error {
 	content, err := plainText(data)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	if r.seen == nil {
-		r.seen, r.memo = map[section]bool{}, memo{map[string]Entry{}, map[string]heading{}}
+		r.seen = map[section]bool{}
+		r.parsers.SetLimit(runtime.GOMAXPROCS(0))
 	}
 	isRST := strings.EqualFold(path.Ext(file), ".rst")
 	if isRST {
 		content = rstBlocks(content)
 	}
 	// Kubernetes' tool indents an urgent note by one space, so Markdown would not take its later lines as part of it.
-	content = strings.ReplaceAll(content, "\n - ", "\n- ")
-	d, root := parseDocument(file, withoutDeepLines(r.unread(file, content)), isRST)
-	d.memo = &r.memo
-	d.read(root)
-	return d.entries, nil
+	unread := r.unread(file, strings.ReplaceAll(content, "\n - ", "\n- "))
+	found := new([]Entry)
+	r.files = append(r.files, found)
+	r.parsers.Go(func() error {
+		d, root := parseDocument(file, withoutDeepLines(unread), isRST)
+		d.memo = &r.memo
+		d.read(root)
+		*found = d.entries
+		return nil
+	})
+	return nil
+}
+
+// Entries waits for the files that were added, and returns their entries that cite a number or have an alert.
+func (r *Reader) Entries() []Entry {
+	// No parser fails.
+	_ = r.parsers.Wait()
+	lists := make([][]Entry, len(r.files))
+	for i, found := range r.files {
+		lists[i] = *found
+	}
+	return slices.Concat(lists...)
 }
 
 const (

@@ -73,11 +73,23 @@ func describe(entries []Entry) string {
 	return strings.Join(all, "|")
 }
 
+// read returns the entries of some copies of one file.
+func read(t *testing.T, file string, copies ...string) []Entry {
+	t.Helper()
+	var r Reader
+	for _, content := range copies {
+		if err := r.Add(file, []byte(content)); err != nil {
+			t.Fatal(err)
+		}
+	}
+	return r.Entries()
+}
+
 func TestForms(t *testing.T) {
 	for _, form := range forms {
 		for saved, content := range map[string]string{"clean": form.content, "from a web page": strings.ReplaceAll(form.content, " ", "\u00a0"), "by Windows": "\ufeff" + strings.ReplaceAll(form.content, "\n", "\r\n")} {
-			if entries, err := new(Reader).Read("CHANGELOG.md", []byte(content)); err != nil || describe(entries) != form.want {
-				t.Errorf("%s, saved %s: %v\n got %q\nwant %q", form.name, saved, err, describe(entries), form.want)
+			if entries := read(t, "CHANGELOG.md", content); describe(entries) != form.want {
+				t.Errorf("%s, saved %s:\n got %q\nwant %q", form.name, saved, describe(entries), form.want)
 			}
 		}
 	}
@@ -103,7 +115,7 @@ None.
 #### Removed
 - example.com/lens
 `
-	entries, _ := new(Reader).Read("CHANGELOG/v1.2.0-rc.1.md", []byte(content))
+	entries := read(t, "CHANGELOG/v1.2.0-rc.1.md", content)
 	alerts := map[model.Alert]string{model.Breaking: "breaking", model.Removed: "removed", model.Deprecated: "deprecated"}
 	var got []string
 	for _, e := range entries {
@@ -118,7 +130,7 @@ None.
 func TestReStructuredText(t *testing.T) {
 	const content = "=======\nChanges\n=======\n\n1.1\n~~~\n\nFixes\n-----\n\n- Park. (`#7 <" + site + "/pull/7>`_)\n\n1.0\n~~~\n\n- Slew. (:pr:`8`)\n"
 	for _, saved := range []string{content, strings.ReplaceAll(content, "\n", "\r\n")} {
-		if entries, _ := new(Reader).Read("CHANGES.RST", []byte(saved)); describe(entries) != "11 [7] bug Park.|16 [8] Slew." {
+		if entries := read(t, "CHANGES.RST", saved); describe(entries) != "11 [7] bug Park.|16 [8] Slew." {
 			t.Errorf("got %q", describe(entries))
 		}
 	}
@@ -126,10 +138,8 @@ func TestReStructuredText(t *testing.T) {
 
 func TestAnotherBranchsCopyGivesOnlyItsOwnReleases(t *testing.T) {
 	const old = "## 1.0.0\n- Park [#7]\n\n[#7]: " + site + "/pull/7\n[#8]: https://github.com/sky/other/pull/8\n"
-	var r Reader
-	_, _ = r.Read("CHANGELOG.md", []byte(old))
-	entries, _ := r.Read("CHANGELOG.md", []byte("## 1.0.1\n- Slew [#8]\n"+old))
-	if describe(entries) != "2 [8] Slew" || entries[0].Citations[0].Project != "sky/other" {
+	entries := read(t, "CHANGELOG.md", old, "## 1.0.1\n- Slew [#8]\n"+old)
+	if describe(entries) != "2 [7] Park|2 [8] Slew" || entries[1].Citations[0].Project != "sky/other" {
 		t.Errorf("got %+v", entries)
 	}
 }
@@ -145,7 +155,7 @@ func TestWhichFilesAreChangelogs(t *testing.T) {
 			}
 		}
 	}
-	if entries, _ := new(Reader).Read("RELEASE.md", []byte("# How to release\n- Tag it (#7)\n")); entries != nil {
+	if entries := read(t, "RELEASE.md", "# How to release\n- Tag it (#7)\n"); entries != nil {
 		t.Errorf("a guide to releasing gave %+v", entries)
 	}
 }
@@ -155,8 +165,8 @@ func FuzzRead(f *testing.F) {
 		f.Add(form.content)
 	}
 	f.Fuzz(func(t *testing.T, content string) {
-		entries, _ := new(Reader).Read("CHANGELOG.md", []byte(content))
-		converted, _ := new(Reader).Read("CHANGELOG.rst", []byte(content))
+		entries := read(t, "CHANGELOG.md", content)
+		converted := read(t, "CHANGELOG.rst", content)
 		for _, e := range append(entries, converted...) {
 			if e.Line < 1 || e.Line > len(content) || len(e.Citations) == 0 && e.Alert == model.NoAlert {
 				t.Errorf("got %+v", e)

@@ -91,7 +91,7 @@ func (d *document) defined(label string) string {
 
 // cite takes an entry apart, unless that has been done for an earlier copy of the changelog.
 func (d *document) cite(markdown string) Entry {
-	if e, known := d.cited[markdown]; known {
+	if e, known := d.cited.get(markdown); known {
 		return e
 	}
 	restsOnFile := false
@@ -100,11 +100,10 @@ func (d *document) cite(markdown string) Entry {
 		return d.defined(label)
 	})
 	if !restsOnFile {
-		d.cited[markdown] = e
+		d.cited.set(markdown, e)
 	}
 	return e
 }
-
 
 func (d *document) readList(list ast.Node, above outline, depth int) {
 	for item := list.FirstChild(); item != nil && depth < maxNesting; item = item.NextSibling() {

@@ -59,12 +59,11 @@ var (
 // maxKindWords keeps a heading such as "Fix the mount before it slews" from giving a kind.
 const maxKindWords = 5
 
-// heading reads a heading once, though every release has its "Bug Fixes".
 func (d *document) heading(level int, title string) heading {
-	h, known := d.headings[title]
+	h, known := d.headings.get(title)
 	if !known {
 		h = readHeading(title)
-		d.headings[title] = h
+		d.headings.set(title, h)
 	}
 	h.level = level
 	return h

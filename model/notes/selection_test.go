@@ -10,11 +10,11 @@ import (
 
 func addChangelog(t *testing.T, s *story.Story, content string) {
 	t.Helper()
-	entries, err := new(changelog.Reader).Read("CHANGELOG.md", []byte(content))
-	if err != nil {
+	var r changelog.Reader
+	if err := r.Add("CHANGELOG.md", []byte(content)); err != nil {
 		t.Fatal(err)
 	}
-	s.Changelog = entries
+	s.Changelog = r.Entries()
 }
 
 func TestTitlesAreTheNotesWhereThereAreNoOthers(t *testing.T) {
