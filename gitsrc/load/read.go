@@ -90,6 +90,7 @@ func (j *job) readMainline(ctx context.Context, w *walker, paths *pathFinder) (e
 	for limit := firstSnapshot * snapshotGrowth; ; limit *= snapshotGrowth {
 		next, err = w.firstParents(ctx, next, limit, visit)
 		if err != nil || next == (model.Hash{}) {
+			paths.handOver()
 			return err
 		}
 		if j.out.mainline != nil && w.known == nil {

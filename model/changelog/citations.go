@@ -68,7 +68,7 @@ func findReferences(s string, defined definitions) (all []found) {
 			break
 		}
 		from = at[1]
-		group := func(i int) string { return s[max(0, at[2*i]):max(0, at[2*i+1])] }
+		group := func(i int) string { return groupOf(s, at, i) }
 		glued := at[0] > 0 && group(5) != "" && (isWordByte(s[at[0]-1]) || s[at[0]-1] == '&')
 		inCode := strings.Count(s[:at[0]], "`")%2 == 1 && strings.Contains(s[at[1]:], "`")
 		if glued || inCode {

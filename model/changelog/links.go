@@ -17,29 +17,35 @@ var (
 // withLinksLast turns "Fix [the crash](URL)" into "Fix the crash (URL)", where the citation can be cut from the words.
 func withLinksLast(s string) string {
 	var urls []string
-	s = wordedLink().ReplaceAllStringFunc(s, func(link string) string {
-		found := wordedLink().FindStringSubmatch(link)
-		switch words := found[2]; {
-		case reference().FindString("["+words+"]") == "["+words+"]":
-			return link
-		case onlyPoints().MatchString(words):
-			urls = append(urls, found[3])
-			return ""
-		default:
-			urls = append(urls, found[3])
-			return found[1] + words
+	var kept strings.Builder
+	end := 0
+	for _, at := range wordedLink().FindAllStringSubmatchIndex(s, -1) {
+		see, words, url := groupOf(s, at, 1), groupOf(s, at, 2), groupOf(s, at, 3)
+		hasNumber := strings.ContainsAny(words, "0123456789")
+		if hasNumber && reference().FindString("["+words+"]") == "["+words+"]" {
+			continue
 		}
-	})
+		kept.WriteString(s[end:at[0]])
+		if !onlyPoints().MatchString(words) {
+			kept.WriteString(see + words)
+		}
+		urls, end = append(urls, url), at[1]
+	}
 	if urls == nil {
 		return s
 	}
-	// The last rule has left a space or a full stop over from "See [pull/7](URL).".
-	s = strings.TrimSuffix(strings.TrimSpace(s), " .")
+	// A space and a full stop may be left over from "See [pull/7](URL).".
+	s = strings.TrimSuffix(strings.TrimSpace(kept.String()+s[end:]), " .")
 	lead, rest, hasRest := strings.Cut(s, "\n")
 	if hasRest {
 		return lead + " (" + strings.Join(urls, ", ") + ")\n" + rest
 	}
 	return s + " (" + strings.Join(urls, ", ") + ")"
+}
+
+// groupOf returns what a pattern's group matched, given the match's offsets.
+func groupOf(s string, at []int, group int) string {
+	return s[max(0, at[2*group]):max(0, at[2*group+1])]
 }
 
 // referenceLink matches code, which stays, or else "[words]" with what follows it.

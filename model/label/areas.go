@@ -52,7 +52,7 @@ func learnAreas(examples []*example, t *tree) *areas {
 	// last keeps one merge from counting twice.
 	merges, last := make([]int, len(t.dirs)), make([]*example, len(t.dirs))
 	for _, e := range examples {
-		a.Prefixes[titlePrefix(e.Title)]++
+		a.Prefixes[e.prefix]++
 		for _, f := range e.change.files {
 			for d := f.dir; d != nil && last[d.id] != e; d = d.parent {
 				merges[d.id], last[d.id] = merges[d.id]+1, e
@@ -187,17 +187,18 @@ func titlePrefix(heading string) string {
 
 // infer takes the title's prefix if other titles use it too, or if a directory or module
 // has that name. Otherwise it takes the area that holds most of the change.
-func (a *areas) infer(heading string, c change) (model.Label, bool) {
-	if prefix := titlePrefix(heading); prefix != "" && (a.Prefixes[prefix] > 1 || a.Named[prefix]) {
-		return inferred("area/"+prefix, `the title starts with "`+prefix+`"`), true
+func (a *areas) infer(e *example) (model.Label, bool) {
+	if e.prefix != "" && (a.Prefixes[e.prefix] > 1 || a.Named[e.prefix]) {
+		return inferred("area/"+e.prefix, `the title starts with "`+e.prefix+`"`), true
 	}
+	c := e.change
 	var votes shares[string]
 	for _, f := range c.files {
 		if f.area.area != "" {
 			votes.add(f.area.area, f.weight)
 		}
 	}
-	lower := strings.ToLower(heading)
+	lower := strings.ToLower(e.Title)
 	for i, v := range votes {
 		if len(v.key) >= minMentionLetters && strings.Contains(lower, v.key) {
 			votes[i].weight *= mentionFactor

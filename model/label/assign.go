@@ -149,7 +149,7 @@ func settleNames(x *model.Index, head []model.Row, rules config.Rules, owned own
 
 // newExample gives a row its stated labels, and those of its files' owners.
 func newExample(in *rowInputs, tree *tree, n names) example {
-	e := example{rowFacts: in.rowFacts}
+	e := example{rowFacts: in.rowFacts, prefix: titlePrefix(in.Title)}
 	e.add(n, in.stated...)
 	// A carrier's paths are those of the pull requests in it.
 	if e.Kind != model.Carrier && !e.Rollup {
@@ -184,7 +184,7 @@ func inferArea(e *example, forge *voter, directories *areas, n names) []model.La
 	if taught := forge.infer(e); taught != nil {
 		return taught[:1]
 	}
-	l, ok := directories.infer(e.Title, e.change)
+	l, ok := directories.infer(e)
 	l.Name = n.of(l.Name)
 	if !ok || forge.Examples >= enoughExamples && !slices.Contains(forge.Names, l.Name) {
 		return nil

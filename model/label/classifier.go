@@ -76,6 +76,8 @@ type example struct {
 	labels []model.Label
 	// headline holds the words in which its author sums it up.
 	headline []string
+	// prefix is the area that its title starts with, if any.
+	prefix string
 }
 
 // learnClassifier learns the labels that teach accepts.
