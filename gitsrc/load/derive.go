@@ -1,10 +1,12 @@
 package load
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"slices"
 	"strings"
+	"sync"
 
 	"mergelog/gitsrc"
 	"mergelog/gitsrc/internal/cache"
@@ -17,8 +19,8 @@ import (
 // derived is an index, with the work that the next load can take over.
 type derived struct {
 	cache.Entry
-	// labelMemo is nil where the earlier labels were kept. It takes time, so it is called only for the cache.
-	labelMemo func() label.Memo
+	// ownLabels is nil where the earlier labels were kept. Its memo takes time, so it is made only for the cache.
+	ownLabels *label.Own
 }
 
 // derive builds the index of a history. Each step needs only those before it.
@@ -35,8 +37,7 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 		Branches: h.branches, OffBranch: h.offBranch,
 		Listings: files.listings, Messages: j.earlier.Messages,
 	}}
-	labelInput := label.Input{Remote: j.remote, Ownership: files.ownership, Rules: j.rules}
-	labeller := j.prepareLabels(labelInput)
+	labeller := j.prepareLabels(label.Input{Remote: j.remote, Ownership: files.ownership, Rules: j.rules})
 	in.Pulls = j.readPulls()
 	in.Changelog = func() []changelog.Entry {
 		read, _ := files.changelogs()
@@ -65,19 +66,22 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 		return nil, err
 	}
 
+	return d, j.labelAndLink(ctx, x, labeller, d)
+}
+
+// labelAndLink completes the index. Links take longer than labels, so the two are worked out side by side, and the labels shown first.
+func (j *job) labelAndLink(ctx context.Context, x *model.Index, labeller *label.Labeller, d *derived) (err error) {
 	j.out.report(model.Progress{Stage: model.Labelling})
-	head := x.Select(x.Graph.Find(j.head), nil)
+	var linked *model.Index
+	var linking sync.WaitGroup
+	linking.Go(func() { linked, d.Patches = j.linkByChanges(ctx, x) })
+	d.ownLabels = labeller.Assign(x, x.Select(x.Graph.Find(j.head), nil))
 	if j.showsFirstLoad() {
-		// Links take longer than labels, and change few of them. So the labels are shown first, and then brought up to date.
-		labelled, memo := labeller.Assign(x.Copy(), head)
-		if err := j.out.rows(ctx, labelled); err != nil {
-			return nil, err
-		}
-		labeller = label.Prepare(labelInput, label.Earlier{Memo: memo(), Labels: labelled.Labels})
+		err = j.out.rows(ctx, d.ownLabels.Apply(x))
 	}
-	d.Patches = j.linkByChanges(ctx, x)
-	d.Index, d.labelMemo = labeller.Assign(x, head)
-	return d, ctx.Err()
+	linking.Wait()
+	d.Index = d.ownLabels.Apply(linked)
+	return cmp.Or(err, ctx.Err())
 }
 
 // showsFirstLoad is false for a reload, which keeps its old rows on show until the new ones are complete.
@@ -141,15 +145,15 @@ func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, 
 }
 
 // linkByChanges links the backports and reverts that only their changes give away.
-func (j *job) linkByChanges(ctx context.Context, x *model.Index) (patches []cache.Patch) {
-	build.Refine(x, func(pairs []build.Pair) (same []bool) {
+func (j *job) linkByChanges(ctx context.Context, x *model.Index) (linked *model.Index, patches []cache.Patch) {
+	linked = build.Refine(x, func(pairs []build.Pair) (same []bool) {
 		patches = comparePatches(ctx, j.objects, pairs, j.earlier.Patches)
 		for _, p := range patches {
 			same = append(same, p.Same)
 		}
 		return same
 	})
-	return patches
+	return linked, patches
 }
 
 func messageNotices(g *model.Graph) []string {

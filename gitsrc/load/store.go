@@ -93,8 +93,8 @@ func (p *plan) store(key cache.Key, result *derived) *cache.Entry {
 	if !p.usesCache() {
 		return &entry
 	}
-	if result.labelMemo != nil {
-		entry.Labels = result.labelMemo()
+	if result.ownLabels != nil {
+		entry.Labels = result.ownLabels.Memo(entry.Index.Labels)
 	}
 	name := p.repo.GitDir()
 	if len(entry.OffBranch) > 0 {

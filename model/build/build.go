@@ -135,15 +135,17 @@ func (d *draft) finish(facts *body.Facts) (labels []model.Label) {
 	return append(onForge, labels...)
 }
 
-// Refine adds the links that rest on what the rows changed, and so needs the paths
-// of x. samePatch is asked only about likely pairs. It changes x.Merges.
-func Refine(x *model.Index, samePatch SamePatch) {
+// Refine returns a copy of an index with the links that rest on what the rows changed, and
+// so needs its paths. samePatch is asked only about likely pairs.
+func Refine(original *model.Index, samePatch SamePatch) *model.Index {
+	x := original.Copy()
 	checkNamesakes(x)
 	narrowReverts(x)
 	linkBackports(x, samePatch)
 	markPartialBackports(x)
 	showBackports(x)
 	shareNotes(x)
+	return x
 }
 
 // tally counts strings, and finds the commonest whatever order they came in.

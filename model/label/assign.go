@@ -6,7 +6,6 @@ package label
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"mergelog/model"
@@ -50,9 +49,9 @@ func Prepare(in Input, earlier Earlier) *Labeller {
 	return l
 }
 
-// Assign returns x with its full labels, learned from the rows in head. x must have its paths, and only
-// its stated labels. The function that is returned makes the memo for the next time.
-func (l *Labeller) Assign(x *model.Index, head []model.Row) (*model.Index, func() Memo) {
+// Assign gives each row of x its own labels, learned from the rows in head. x must have
+// its paths, and only its stated labels. It looks at no links, and so need not wait for them.
+func (l *Labeller) Assign(x *model.Index, head []model.Row) *Own {
 	l.prepared.Wait()
 	n := settleNames(x, head, l.in.Rules, l.owned)
 	taught, digests := checkpoint(x, head), digestRows(x, n)
@@ -93,17 +92,7 @@ func (l *Labeller) Assign(x *model.Index, head []model.Row) (*model.Index, func(
 		labels[rows[i]] = examples[i].labels
 		slices.SortStableFunc(labels[rows[i]], displayOrder)
 	})
-	for _, row := range slices.Backward(rows) {
-		labels[row] = inherit(x, row, labels)
-	}
-	labelled := *x
-	labelled.Labels, labelled.Aliases, labelled.Notices = labels, n.aliases(), slices.Concat(x.Notices, l.warnings)
-	return &labelled, func() Memo {
-		if memo.Learned == "" {
-			memo.Learned = known.encode()
-		}
-		return memo
-	}
+	return &Own{labels: labels, stated: x.Labels, names: n, warnings: l.warnings, learned: known, memo: memo}
 }
 
 // keepLabels fills in the labels of each row whose digest is among the earlier ones, and returns the other rows.
@@ -197,46 +186,6 @@ func isSettled(labels []model.Label, family string) bool {
 	return slices.ContainsFunc(labels, func(l model.Label) bool {
 		return (l.Source == model.FromForge || l.Source == model.FromChangelog) && l.Family() == family
 	})
-}
-
-// sourcesOf returns the rows that a backport takes labels from. A source that
-// is itself a backport must be older, so that labels can be passed on in one pass from the oldest row.
-func sourcesOf(x *model.Index, row model.Row) (sources []model.Row) {
-	for _, link := range x.Merges[row].Links {
-		isSource := link.Relation == model.CherryPickOf && link.Row != model.NoRow
-		if isSource && (link.Row > row || !x.Merges[link.Row].Has(model.CherryPickOf)) {
-			sources = append(sources, link.Row)
-		}
-	}
-	return sources
-}
-
-// inherit gives a backport its sources' labels in each family where it states
-// none. They replace its guesses, which rest on less.
-func inherit(x *model.Index, row model.Row, all [][]model.Label) []model.Label {
-	const inherited = "as its source "
-	own := all[row]
-	var taken []model.Label
-	for _, source := range sourcesOf(x, row) {
-		for _, l := range all[source] {
-			stated := slices.ContainsFunc(own, func(have model.Label) bool { return have.Source.IsStated() && have.Family() == l.Family() })
-			if !stated && !slices.Contains(x.Merges[row].Removed, l.Name) {
-				if !strings.HasPrefix(l.Evidence, inherited) {
-					l.Evidence = inherited + x.Merges[source].Ref() + ": " + l.Evidence
-				}
-				taken = with(taken, l)
-			}
-		}
-	}
-	if taken == nil {
-		return own
-	}
-	own = slices.DeleteFunc(own, func(l model.Label) bool { return l.Source == model.Inferred && hasFamily(taken, l.Family()) })
-	for _, l := range taken {
-		own = with(own, l)
-	}
-	slices.SortStableFunc(own, displayOrder)
-	return own
 }
 
 // displayOrder puts inferred labels last, and SIGs before areas before the rest.

@@ -19,15 +19,13 @@ type rowFacts struct {
 	Removed             []string
 }
 
-// rowInputs are all that a row's labels depend on, besides what is learned and a backport's sources.
+// rowInputs are all that a row's own labels depend on, besides what is learned.
 type rowInputs struct {
 	rowFacts
 	// The two commits stand for the paths, but a partial clone may come to know those later.
 	commit, base model.Hash
 	paths        []model.PathID `digest:"-"`
 	pathCount    int
-	// number is quoted in the evidence of the row's backports.
-	number int
 	// stated and removedAs have the spellings that the project has settled on.
 	stated    []model.Label
 	removedAs []string
@@ -38,7 +36,7 @@ func (in *rowInputs) set(x *model.Index, row model.Row, n names) {
 	m, paths := &x.Merges[row], x.PathsOf(row)
 	*in = rowInputs{
 		rowFacts: rowFacts{m.Kind, m.Rollup, m.Title, m.Note, m.Author, m.Removed},
-		commit:   m.Hash, paths: paths, pathCount: len(paths), number: m.Number,
+		commit:   m.Hash, paths: paths, pathCount: len(paths),
 		// Growing keeps the lists from being nil, which would change the digest.
 		stated: slices.Grow(in.stated[:0], 1), removedAs: slices.Grow(in.removedAs[:0], 1),
 	}
@@ -54,7 +52,7 @@ func (in *rowInputs) set(x *model.Index, row model.Row, n names) {
 	}
 }
 
-// digestRows sums up each row's inputs, and for a backport those of its sources too.
+// digestRows sums up each row's inputs.
 func digestRows(x *model.Index, n names) []uint64 {
 	digests := make([]uint64, len(x.Merges))
 	parallel.Spans(len(digests), func(from, to int) {
@@ -65,12 +63,6 @@ func digestRows(x *model.Index, n names) []uint64 {
 			digests[row] = summer.Sum(&in)
 		}
 	})
-	var pairs digest.Summer[[2]uint64]
-	for row := range slices.Backward(digests) {
-		for _, source := range sourcesOf(x, model.Row(row)) {
-			digests[row] = pairs.Sum(&[2]uint64{digests[row], digests[source]})
-		}
-	}
 	return digests
 }
 

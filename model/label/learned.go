@@ -20,6 +20,9 @@ type Memo struct {
 	Learned string
 }
 
+// notOwn is in Memo.Rows for a row that has labels from another, and so must be labelled again.
+const notOwn = 0
+
 // learned is what a history teaches. Its fields are exported for encoding/gob.
 type learned struct {
 	SIGs, ForgeAreas *classifier

@@ -30,8 +30,10 @@ var ErrTooLarge = fmt.Errorf("object is larger than the limit of %d MB", MaxObje
 type Reader struct {
 	store    *Store
 	searched *packs
-	cache    cache
-	inflater inflater
+	// cache is made for the first object found. A partial clone may have none of those that a Reader is for.
+	cache     cache
+	cacheSize int
+	inflater  inflater
 	// found remembers where recent objects are. Comparing a history's trees asks for each one twice.
 	found []location
 	chain []entry
@@ -49,7 +51,7 @@ func (s *Store) NewReader(cacheSize int) *Reader {
 	if packed < cacheSize/cachePerPacked {
 		cacheSize = packed * cachePerPacked
 	}
-	return &Reader{store: s, cache: newCache(cacheSize), found: make([]location, cacheSize>>9+1)}
+	return &Reader{store: s, cacheSize: cacheSize, found: make([]location, cacheSize>>9+1)}
 }
 
 type location struct {
@@ -124,6 +126,9 @@ func (r *Reader) readFrom(f *file, h model.Hash) (o object, err error) {
 
 // resolve follows deltas back to a whole or cached object, then applies them.
 func (r *Reader) resolve(f *file, offset uint64) (object, error) {
+	if r.cache.ring == nil {
+		r.cache = newCache(r.cacheSize)
+	}
 	r.chain = r.chain[:0]
 	o, cached := r.cache.get(f.key + offset)
 	for at := offset; !cached; o, cached = r.cache.get(f.key + at) {

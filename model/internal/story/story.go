@@ -124,15 +124,15 @@ func (s *Story) Snapshot() *model.Snapshot {
 		}
 	}
 	x = build.WithPackages(x, in, s.Files)
-	build.Refine(x, func(pairs []build.Pair) (same []bool) {
+	head := x.Select(in.Graph.Find(s.Head), nil)
+	own := label.Prepare(s.Labels, label.Earlier{}).Assign(x, head)
+	x = build.Refine(x, func(pairs []build.Pair) (same []bool) {
 		for _, p := range pairs {
 			same = append(same, s.Patches[p.Own.After] != 0 && s.Patches[p.Own.After] == s.Patches[p.Theirs.After])
 		}
 		return same
 	})
-	head := x.Select(in.Graph.Find(s.Head), nil)
-	x, _ = label.Prepare(s.Labels, label.Earlier{}).Assign(x, head)
-	return model.NewSnapshot(model.Snapshot{Index: x, Range: "main", Tip: s.Head, Rows: head, Refs: refs(in)})
+	return model.NewSnapshot(model.Snapshot{Index: own.Apply(x), Range: "main", Tip: s.Head, Rows: head, Refs: refs(in)})
 }
 
 // refs are a story's tags and branches. A branch named "origin/…" is that remote's.
