@@ -26,7 +26,7 @@ const maxPatchFiles = 500
 
 // batchSize is how many pairs a worker takes at once, and reads before it gives their pages back.
 // Neighbours share changes. They lie all over the pack, and each read maps far more than it needs.
-const batchSize = 128
+const batchSize = 32
 
 // comparePatches says of each pair whether its two changes are the same patch, and reads only those that known lacks.
 func comparePatches(ctx context.Context, source objectSource, pairs []build.Pair, known []cache.Patch) []cache.Patch {

@@ -5,6 +5,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync"
 
 	"mergelog/model"
 )
@@ -104,43 +105,20 @@ func learnClassifier(noun string, examples []*example, dirs []*dir, teaches func
 		_, word, _ := strings.Cut(model.LabelKey(name), "/")
 		c.feature(pathWord, stem(word)).Names, c.feature(titleWord, stem(word)).Names = i+1, i+1
 	}
-	places := c.placesOf(dirs, c.feature)
+	lessons := c.lessonsOf(examples, teaches)
+	c.Examples = len(lessons)
+	// The two have no kind of feature in common.
+	var fromPaths sync.WaitGroup
+	fromPaths.Go(func() { c.learnFromPaths(lessons, dirs) })
 	var overall feature
-	var shares shares[*feature]
-	for _, e := range examples {
-		var labels []int
-		stated := false
-		for _, l := range e.labels {
-			// Stated labels come first, and a merge that has one teaches nothing by its owners' labels.
-			i := slices.Index(c.Names, l.Name)
-			if i >= 0 && teaches(l) && (l.Source.IsStated() || !stated) {
-				labels, stated = append(labels, i), l.Source.IsStated()
-			}
+	for _, l := range lessons {
+		for _, word := range l.headline {
+			c.feature(titleWord, word).learn(l.taught, l.stated)
 		}
-		if labels == nil {
-			continue
-		}
-		shares = shares[:0]
-		for _, in := range e.change.byDir {
-			for _, word := range places[in.key.id].words {
-				shares.add(word, in.weight)
-			}
-			for d := in.key; stated && d.parent != nil; d = d.parent {
-				shares.add(places[d.id].own, in.weight)
-			}
-		}
-		for _, s := range shares {
-			if s.weight >= minShare {
-				s.key.learn(labels, stated)
-			}
-		}
-		for _, word := range e.headline {
-			c.feature(titleWord, word).learn(labels, stated)
-		}
-		c.feature(author, e.Author).learn(labels, stated)
-		overall.learn(labels, stated)
-		c.Examples++
+		c.feature(author, l.Author).learn(l.taught, l.stated)
+		overall.learn(l.taught, l.stated)
 	}
+	fromPaths.Wait()
 	for _, features := range c.Features {
 		for word, f := range features {
 			f.finish(&overall)
@@ -150,6 +128,52 @@ func learnClassifier(noun string, examples []*example, dirs []*dir, teaches func
 		}
 	}
 	return c
+}
+
+// lesson is an example with the labels that it teaches, by their positions in a classifier's names.
+type lesson struct {
+	*example
+	taught []int
+	stated bool
+}
+
+func (c *classifier) lessonsOf(examples []*example, teaches func(model.Label) bool) (lessons []lesson) {
+	for _, e := range examples {
+		l := lesson{example: e}
+		for _, label := range e.labels {
+			// Stated labels come first, and a merge that has one teaches nothing by its owners' labels.
+			i := slices.Index(c.Names, label.Name)
+			if i >= 0 && teaches(label) && (label.Source.IsStated() || !l.stated) {
+				l.taught, l.stated = append(l.taught, i), label.Source.IsStated()
+			}
+		}
+		if l.taught != nil {
+			lessons = append(lessons, l)
+		}
+	}
+	return lessons
+}
+
+// learnFromPaths learns from the directories that hold much of each change, and from the words in their paths.
+func (c *classifier) learnFromPaths(lessons []lesson, dirs []*dir) {
+	places := c.placesOf(dirs, c.feature)
+	var shares shares[*feature]
+	for _, l := range lessons {
+		shares = shares[:0]
+		for _, in := range l.change.byDir {
+			for _, word := range places[in.key.id].words {
+				shares.add(word, in.weight)
+			}
+			for d := in.key; l.stated && d.parent != nil; d = d.parent {
+				shares.add(places[d.id].own, in.weight)
+			}
+		}
+		for _, s := range shares {
+			if s.weight >= minShare {
+				s.key.learn(l.taught, l.stated)
+			}
+		}
+	}
 }
 
 func (c *classifier) feature(kind featureKind, word string) *feature {

@@ -87,7 +87,7 @@ func (c *classifier) voter(dirs []*dir) *voter {
 	return v
 }
 
-func (v *voter) votesOf(in *dir) (votes []dirVote) {
+func (v *voter) votesOf(in *dir) []dirVote {
 	var s scores
 	// The fewer labelled merges a directory has, the more of the vote it leaves to its parent.
 	weight := dirWeight
@@ -107,12 +107,13 @@ func (v *voter) votesOf(in *dir) (votes []dirVote) {
 			}
 		}
 	}
+	votes := make([]dirVote, 0, maxNames)
 	for label, total := range s.total {
 		if total > 0 {
 			votes = append(votes, dirVote{label, total, s.reasons[label]})
 		}
 	}
-	return votes
+	return slices.Clone(votes)
 }
 
 // meansSomethingElse reports whether a directory is named like a label that its merges never state.
