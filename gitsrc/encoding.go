@@ -34,7 +34,8 @@ func toUTF8(s, name string) string {
 	bare := punctuation.Replace(name)
 	// ISO-2022 shifts with ESC or SO.
 	plain := !strings.ContainsFunc(s, func(r rune) bool { return r > '~' || r == 0x1b || r == 0x0e })
-	if plain || bare == "utf8" || strings.HasSuffix(bare, "ascii") || bare == "ansix341968" || !encodingName().MatchString(name) {
+	isPartOfUTF8 := bare == "utf8" || strings.HasSuffix(bare, "ascii") || bare == "ansix341968"
+	if plain || isPartOfUTF8 || !encodingName().MatchString(name) {
 		return s
 	}
 	lookup := name

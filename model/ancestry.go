@@ -23,7 +23,8 @@ func (g *Graph) FirstContaining(tags []Tag) func(CommitID) Tag {
 	for i, tag := range tags {
 		for pending = append(pending, g.Find(tag.Commit)); len(pending) > 0; {
 			id := pending[len(pending)-1]
-			if pending = pending[:len(pending)-1]; id != NoCommit && first[id] == 0 {
+			pending = pending[:len(pending)-1]
+			if id != NoCommit && first[id] == 0 {
 				first[id] = int32(i + 1)
 				pending = append(pending, g.Commits[id].Parents...)
 			}

@@ -168,7 +168,10 @@ func (f *File) PatchHeader(hashes bool) string {
 	if f.RenamedFrom != "" {
 		fmt.Fprintf(&out, "similarity index %d%%\nrename from %s\nrename to %s\n", f.Similarity, quotePath(f.RenamedFrom), quotePath(f.Path))
 	}
-	if f.Before.Hash != f.After.Hash && (hashes || f.After.Mode == submoduleMode) || f.RenamedFrom != "" && f.After.Mode&typeBits != 0o100000 {
+	const regularFile = 0o100000
+	namesContents := f.Before.Hash != f.After.Hash && (hashes || f.After.Mode == submoduleMode)
+	renamesLink := f.RenamedFrom != "" && f.After.Mode&typeBits != regularFile
+	if namesContents || renamesLink {
 		fmt.Fprintf(&out, "index %s..%s%s\n", f.Before.Hash, f.After.Hash, sameMode)
 	}
 	return out.String()

@@ -11,7 +11,9 @@ import (
 // it as a glob. A glob without a slash matches a name in any directory.
 func PathMatches(pattern, file string) bool {
 	pattern = strings.Trim(strings.TrimPrefix(pattern, "./"), "/")
-	if rest, ok := strings.CutPrefix(file, pattern); ok && (rest == "" || rest[0] == '/') || pattern == "" || pattern == "." {
+	rest, hasPrefix := strings.CutPrefix(file, pattern)
+	isRoot := pattern == "" || pattern == "."
+	if isRoot || hasPrefix && (rest == "" || rest[0] == '/') {
 		return true
 	}
 	if !strings.ContainsAny(pattern, "*?[{") {

@@ -76,108 +76,6 @@ type Graph struct {
 	descending []CommitID
 }
 
-// NewGraph orders the records that the tips reach.
-func NewGraph(records map[Hash]*Record, tips []Hash) *Graph {
-	return new(Graph).Extend(records, tips)
-}
-
-// Extend orders what the tips reach among the records and the commits of g, as
-// NewGraph would if all were records. A commit of g must have all its ancestors in g.
-// Two calls must not share records at the same time.
-func (g *Graph) Extend(records map[Hash]*Record, tips []Hash) *Graph {
-	// node is a record, or else a commit of g.
-	type node struct {
-		record *Record
-		old    CommitID
-	}
-	type visit struct {
-		node
-		parents []CommitID
-		next    int32
-	}
-	const unplaced = NoCommit - 1
-	next := &Graph{Commits: make([]Commit, 0, len(records)+len(g.Commits))}
-	moved := slices.Repeat([]CommitID{unplaced}, len(g.Commits))
-	find := func(h Hash) node {
-		if len(g.Commits) > 0 {
-			if id := g.Find(h); id != NoCommit {
-				return node{old: id}
-			}
-		}
-		return node{records[h], NoCommit}
-	}
-	// place returns where a node's new id is kept, and nil for an absent commit.
-	place := func(n node) *CommitID {
-		if n.old != NoCommit {
-			return &moved[n.old]
-		} else if n.record == nil {
-			return nil
-		}
-		if n.record.placed != next {
-			n.record.placed, n.record.id = next, unplaced
-		}
-		return &n.record.id
-	}
-	// The first descent is as deep as the main line is long.
-	stack := make([]visit, 0, (len(records)+len(g.Commits))/2+1)
-	var spare []CommitID
-	// enter marks a commit before it has an id, so a forged cycle ends too.
-	enter := func(n node) {
-		count := 0
-		if *place(n) = NoCommit; n.record != nil {
-			count = len(n.record.ParentHashes)
-		} else {
-			count = len(g.Commits[n.old].Parents)
-		}
-		if len(spare) < count || spare == nil {
-			spare = make([]CommitID, count+4096)
-		}
-		stack, spare = append(stack, visit{node: n, parents: spare[:count:count]}), spare[count:]
-	}
-	for i, h := range tips {
-		tip := find(h)
-		if id := place(tip); id == nil || *id != unplaced {
-			continue
-		}
-		for enter(tip); len(stack) > 0; {
-			top := &stack[len(stack)-1]
-			if int(top.next) < len(top.parents) {
-				var parent node
-				if top.record != nil {
-					parent = find(top.record.ParentHashes[top.next])
-				} else {
-					parent.old = g.Commits[top.old].Parents[top.next]
-				}
-				if id := place(parent); id == nil {
-					top.parents[top.next], top.next = NoCommit, top.next+1
-				} else if *id == unplaced {
-					enter(parent)
-				} else {
-					top.parents[top.next], top.next = *id, top.next+1
-				}
-				continue
-			}
-			id := CommitID(len(next.Commits))
-			if *place(top.node) = id; top.record != nil {
-				next.Commits = append(next.Commits, top.record.Commit)
-			} else {
-				next.Commits = append(next.Commits, g.Commits[top.old])
-			}
-			next.Commits[id].Parents, next.Commits[id].Spine = top.parents, false
-			if stack = stack[:len(stack)-1]; len(stack) > 0 {
-				top = &stack[len(stack)-1]
-				top.parents[top.next], top.next = id, top.next+1
-			}
-		}
-		if i == 0 {
-			for id := *place(tip); id != NoCommit; id = next.Commits[id].FirstParent() {
-				next.Commits[id].Spine = true
-			}
-		}
-	}
-	return next
-}
-
 func (g *Graph) bucket(first, second byte) CommitID {
 	g.hashOnce.Do(func() {
 		g.buckets = slices.Repeat([]CommitID{NoCommit}, 1<<16)
@@ -225,7 +123,8 @@ func (g *Graph) WithPrefix(digits string) []CommitID {
 func (g *Graph) ForkPoints() []CommitID {
 	points := make([]CommitID, len(g.Commits))
 	for id := range g.Commits {
-		if points[id] = NoCommit; g.Commits[id].Spine {
+		points[id] = NoCommit
+		if g.Commits[id].Spine {
 			points[id] = CommitID(id)
 		}
 		for _, parent := range g.Commits[id].Parents {

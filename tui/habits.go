@@ -47,7 +47,9 @@ func (a *app) previewKeys() []screen.Key {
 // rememberQuery keeps the query once it is no longer being typed.
 func (a *app) rememberQuery() {
 	asked, query := a.habits.Queries, strings.TrimSpace(a.search.input)
-	if a.top().Pane() != screen.QueryLine && a.search.problem == nil && query != "" && (len(asked) == 0 || asked[len(asked)-1] != query) {
+	isFinished := a.top().Pane() != screen.QueryLine && a.search.problem == nil
+	isRepeat := len(asked) > 0 && asked[len(asked)-1] == query
+	if isFinished && query != "" && !isRepeat {
 		a.habits.Remember(query)
 	}
 }

@@ -25,7 +25,8 @@ func (a *app) hints() (hints []hint) {
 		for _, key := range offer.keys {
 			shadowed := slices.Contains(seen, key.Action)
 			seen = append(seen, key.Action)
-			if key.Hint == "" || shadowed || len(a.keys.Of(key.Action)) == 0 || i > 0 && !a.hinted(key) {
+			isObeyed := !shadowed && len(a.keys.Of(key.Action)) > 0
+			if key.Hint == "" || !isObeyed || i > 0 && !a.hinted(key) {
 				continue
 			}
 			name := screen.Glyphs(a.keys.First(key.Action))

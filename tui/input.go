@@ -36,7 +36,8 @@ func (a *app) pressKeysAhead() {
 			continue
 		}
 		completing := typing && top.Pane() == screen.QueryLine && top.job.unanswered
-		if completing || from != nil && !record.Eager && (a.outdated() || from.job.unanswered) {
+		waitsForAnswer := from != nil && !record.Eager && (a.outdated() || from.job.unanswered)
+		if completing || waitsForAnswer {
 			return
 		}
 		a.flash = flashMsg{}

@@ -30,7 +30,8 @@ func (j *job) start(work func(ctx context.Context, send func(tea.Msg)), receive 
 	next = func() tea.Msg {
 		answer, more := <-answers
 		return jobMsg{func() bool { return ctx.Err() != nil }, func() tea.Cmd {
-			if j.unanswered = false; !more {
+			j.unanswered = false
+			if !more {
 				return nil
 			}
 			receive(answer)
@@ -53,7 +54,8 @@ func (j *job) start(work func(ctx context.Context, send func(tea.Msg)), receive 
 }
 
 func (j *job) stop() {
-	if j.unanswered = false; j.cancel != nil {
+	j.unanswered = false
+	if j.cancel != nil {
 		j.cancel()
 	}
 }

@@ -93,7 +93,8 @@ func Run(repos *repository.Set, opts Options) (*model.History, error) {
 	defer stop()
 	defer context.AfterFunc(hangup, program.Quit)()
 
-	if _, err = program.Run(); errors.Is(err, tea.ErrInterrupted) || hangup.Err() != nil {
+	_, err = program.Run()
+	if errors.Is(err, tea.ErrInterrupted) || hangup.Err() != nil {
 		err = nil
 	}
 	return a.loading.history, cmp.Or(a.fatal, err)

@@ -117,7 +117,8 @@ func (c choice) String() string { return *c.value }
 func (c choice) Type() string   { return strings.Join(c.options, "|") }
 
 func (c choice) Set(s string) error {
-	if *c.value = strings.ToLower(s); !slices.Contains(c.options, *c.value) {
+	*c.value = strings.ToLower(s)
+	if !slices.Contains(c.options, *c.value) {
 		return fmt.Errorf("use one of %s", strings.Join(c.options, ", "))
 	}
 	return nil

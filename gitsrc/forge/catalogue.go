@@ -89,7 +89,8 @@ var (
 )
 
 func (g gitHub) catalogue(ctx context.Context) (c catalogue, err error) {
-	if c.Labels, err = g.names(ctx, gitHubLabelNames); err == nil {
+	c.Labels, err = g.names(ctx, gitHubLabelNames)
+	if err == nil {
 		c.Milestones, err = g.names(ctx, gitHubMilestoneNames)
 	}
 	return c, err
@@ -123,7 +124,8 @@ func (g gitHub) names(ctx context.Context, query string) (names []string, err er
 }
 
 func (g *gitLab) catalogue(ctx context.Context) (c catalogue, err error) {
-	if c.Labels, err = g.names(ctx, g.projectURL+"/labels?include_ancestor_groups=true"); err == nil {
+	c.Labels, err = g.names(ctx, g.projectURL+"/labels?include_ancestor_groups=true")
+	if err == nil {
 		c.Milestones, err = g.names(ctx, g.projectURL+"/milestones?include_ancestors=true")
 	}
 	return c, err

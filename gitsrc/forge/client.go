@@ -105,7 +105,8 @@ func (c *client) send(ctx context.Context, address string, body []byte) (reply, 
 	defer func() { _ = response.Body.Close() }()
 	c.reached = true
 	r := reply{status: response.StatusCode, header: response.Header}
-	if r.body, err = io.ReadAll(io.LimitReader(response.Body, maxReply+1)); err != nil {
+	r.body, err = io.ReadAll(io.LimitReader(response.Body, maxReply+1))
+	if err != nil {
 		return r, c.unanswered(err)
 	}
 	if len(r.body) > maxReply {

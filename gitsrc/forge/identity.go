@@ -32,8 +32,11 @@ func (s *syncer) identify(p page) error {
 func (s *syncer) leaveStore() (err error) {
 	if s.store.hasMoved() {
 		err = s.store.dropSignpost()
-	} else if err = s.eraseCopies(s.store); err == nil {
-		_, err = s.store.Forget()
+	} else {
+		err = s.eraseCopies(s.store)
+		if err == nil {
+			_, err = s.store.Forget()
+		}
 	}
 	s.identified = false
 	return cmp.Or(err, s.load(), errStartOver)

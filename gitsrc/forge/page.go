@@ -6,13 +6,13 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"errors"
-	"net/url"
 	"slices"
 	"strconv"
 	"strings"
 	"time"
 
 	"mergelog/model"
+	"mergelog/model/remote"
 	"mergelog/model/text"
 )
 
@@ -113,7 +113,8 @@ var lineEnds = strings.NewReplacer("\r\n", "\n", "\r", "\n")
 // tidy holds a stranger's text to the forms that model.Pull promises. Like a
 // commit message, it keeps its control characters until it is written out.
 func tidy(p model.Pull) model.Pull {
-	if p.Body = lineEnds.Replace(p.Body); len(p.Body) > maxBody {
+	p.Body = lineEnds.Replace(p.Body)
+	if len(p.Body) > maxBody {
 		p.Body = text.Cut(p.Body, maxBody) + cutMark
 	}
 	for _, s := range []*string{&p.Title, &p.Login, &p.Milestone, &p.Branch, &p.Into, &p.HeadSubject} {
@@ -129,8 +130,7 @@ func tidy(p model.Pull) model.Pull {
 	p.Reviewers = slices.DeleteFunc(p.Reviewers, func(login string) bool { return strings.EqualFold(login, p.Login) })
 	slices.Sort(p.Reviewers)
 	p.Reviewers = slices.Compact(p.Reviewers)
-	if u, err := url.Parse(p.URL); err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.User != nil ||
-		len(p.URL) > maxName || strings.ContainsAny(p.URL, " <>\"") || strings.ContainsFunc(p.URL, text.Unsafe) {
+	if u := remote.ParseWeb(p.URL); u == nil || u.User != nil || len(p.URL) > maxName {
 		p.URL = ""
 	}
 	p.Commits = max(0, p.Commits)

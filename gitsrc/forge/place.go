@@ -141,7 +141,8 @@ func (at place) after(p page, changed bool) place {
 func (p page) latest() int64 {
 	var plausible, overall int64
 	for _, e := range p.entries {
-		if overall = max(overall, e.updated); e.updated <= p.now.Add(time.Hour).Unix() {
+		overall = max(overall, e.updated)
+		if e.updated <= p.now.Add(time.Hour).Unix() {
 			plausible = max(plausible, e.updated)
 		}
 	}

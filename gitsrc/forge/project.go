@@ -103,7 +103,8 @@ func newProject(address remote.Address, site string, forge config.Forge) (Projec
 		usual = "https://api." + forge.Host
 	}
 	var err error
-	if p.api, err = url.Parse(cmp.Or(forge.API, usual)); err != nil {
+	p.api, err = url.Parse(cmp.Or(forge.API, usual))
+	if err != nil {
 		return Project{}, fmt.Errorf("the api of %s is not an address; correct it in your config.yaml", p.Host)
 	}
 	if p.api.Scheme != "https" && !remote.IsLoopback(p.api.Hostname()) {

@@ -119,7 +119,8 @@ func (s *syncer) compareCounts(ctx context.Context, latest *page) error {
 	excess, known, err := s.excess(latest)
 	if err == nil && known && excess != s.saved.Unlisted {
 		// One may have been merged just as they were counted, and a lap is dear.
-		if latest, err = s.readList(ctx); err == nil {
+		latest, err = s.readList(ctx)
+		if err == nil {
 			excess, known, err = s.excess(latest)
 		}
 	}

@@ -58,7 +58,8 @@ func readNumbered[T listItem](ctx context.Context, n *numbered, query url.Values
 	at, size := number(query.Get("page")), number(query.Get(n.sizeName))
 	// Without a total, a pull request that slips back from one page to another would be missed.
 	if severalPages := next != nil || at > 1; !p.counted && severalPages && n.askTotal != nil {
-		if p.total, p.counted, err = n.askTotal(ctx); err != nil {
+		p.total, p.counted, err = n.askTotal(ctx)
+		if err != nil {
 			return page{}, err
 		}
 		if !p.counted {

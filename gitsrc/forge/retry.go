@@ -46,12 +46,14 @@ func (c *client) retry(ctx context.Context, try func() error) error {
 		case err != nil && ctx.Err() != nil:
 			return ctx.Err()
 		case errors.As(err, &limit):
-			if waits++; waits > maxWaits || limit.wait > maxWait {
+			waits++
+			if waits > maxWaits || limit.wait > maxWait {
 				return fmt.Errorf("%s keeps to its rate limit, and asks for a wait of %s%s; %s", c.Host, span(limit.wait), c.limitAdvice(), goOnLater)
 			}
 			err = c.pause(ctx, limit.wait, true)
 		case errors.As(err, new(setback)):
-			if setbacks++; setbacks == maxAttempts {
+			setbacks++
+			if setbacks == maxAttempts {
 				return exhausted{err.Error()}
 			}
 			err = c.pause(ctx, firstBackoff<<(setbacks-1), false)
@@ -163,7 +165,8 @@ func (p *pace) succeeded() {
 		p.patience = max(1, p.patience/2)
 	}
 	p.good++
-	if p.grown = p.size < fullPage && p.good >= p.patience; p.grown {
+	p.grown = p.size < fullPage && p.good >= p.patience
+	if p.grown {
 		p.size, p.good = min(fullPage, 2*p.size), 0
 	}
 }

@@ -68,7 +68,8 @@ func withTables(tx *bbolt.Tx, use func(tables) error) error {
 	}
 	if tx.Writable() {
 		var err error
-		if t.sightings, err = tx.CreateBucketIfNotExists(sightingsBucket); err != nil {
+		t.sightings, err = tx.CreateBucketIfNotExists(sightingsBucket)
+		if err != nil {
 			return err
 		}
 		// Numbers arrive in runs, so the usual half-full pages would stay half empty.

@@ -84,7 +84,8 @@ func cutProse(s string, afterComments int) (line, rest string) {
 			}
 			return kept.String() + line, rest
 		}
-		if ticks += strings.Count(line[:open], "`"); ticks%2 == 1 {
+		ticks += strings.Count(line[:open], "`")
+		if ticks%2 == 1 {
 			kept.WriteString(line[:open+4])
 			s = s[open+4:]
 			continue

@@ -99,7 +99,8 @@ func isNone(note string) bool {
 }
 
 func (f *Facts) addNote(note string, flagged bool) {
-	if note = strings.TrimSpace(note); isNone(note) {
+	note = strings.TrimSpace(note)
+	if isNone(note) {
 		return
 	}
 	if first, rest, _ := strings.Cut(note, "\n"); isNone(first) && len(text.Words(first)) > 0 {

@@ -41,7 +41,8 @@ func Reflow(message string) string {
 		default:
 			out.WriteString(line)
 		}
-		if open = utf8.RuneCountInString(line); !prose || open > widestWrap || open < narrowestWrap/2 {
+		open = utf8.RuneCountInString(line)
+		if !prose || open > widestWrap || open < narrowestWrap/2 {
 			open = 0
 		}
 	}

@@ -22,7 +22,8 @@ func cutHeading(line string) (name, after string) {
 	switch {
 	case strings.HasPrefix(line, "**"):
 		var closed bool
-		if name, after, closed = strings.Cut(line[2:], "**"); !closed {
+		name, after, closed = strings.Cut(line[2:], "**")
+		if !closed {
 			return "", line
 		}
 	case strings.HasPrefix(line, "#") && strings.HasPrefix(strings.TrimLeft(line, "#"), " "):
@@ -87,7 +88,8 @@ func parts(body string) []part {
 	for b := range blocks(body) {
 		if b.fenced {
 			note, _, isNote := fencedNote(b, underNoteHeading)
-			switch note = strings.TrimSpace(note); {
+			note = strings.TrimSpace(note)
+			switch {
 			case !isNote:
 				kept = append(kept, part{text: b.text})
 			case !isNone(note):
@@ -104,7 +106,8 @@ func parts(body string) []part {
 			underNoteHeading = isNoteHeading(name)
 		}
 		if isBlankAnswer(line) || isLabelLine(line) || underNoteHeading && isNone(line) {
-			if p.text = ""; line != "" && p.heading == "" {
+			p.text = ""
+			if line != "" && p.heading == "" {
 				continue
 			}
 		} else if line != "" {
@@ -141,7 +144,8 @@ func Clean(body string) string {
 		case strings.TrimSpace(p.text) == "":
 			gap = true
 		case p.note:
-			if gap = true; !isNoteHeading(heading) {
+			gap = true
+			if !isNoteHeading(heading) {
 				heading = "Release note"
 				write("### " + heading)
 			}

@@ -38,8 +38,10 @@ func (b *builder) findBatches() []model.Batch {
 
 	// The submit queue often leaves the list off a batch's first merge, and sometimes its last.
 	join := func(d, neighbour *draft) {
-		if d != nil && neighbour != nil && d.Batch == model.NoBatch && neighbour.Batch != model.NoBatch &&
-			slices.Contains(batches[neighbour.Batch].Listed, d.Number) {
+		if d == nil || neighbour == nil || neighbour.Batch == model.NoBatch {
+			return
+		}
+		if d.Batch == model.NoBatch && slices.Contains(batches[neighbour.Batch].Listed, d.Number) {
 			d.Batch = neighbour.Batch
 		}
 	}

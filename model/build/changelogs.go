@@ -27,6 +27,9 @@ type cited struct {
 
 // citeRows gives each row the changelog entries that cite it.
 func (l *linker) citeRows() {
+	if len(l.entries) == 0 {
+		return
+	}
 	isOurs, fixers := l.ownProjects(), l.findFixers()
 	for next := 0; next < len(l.entries); {
 		file := l.entries[next].File
@@ -63,7 +66,11 @@ func (l *linker) citeRows() {
 func (l *linker) findFixers() map[int][]*draft {
 	fixers := map[int][]*draft{}
 	for _, d := range l.drafts {
-		if len(l.entries) == 0 || d.Fixes == nil || d.IsRevert() || d.Has(model.RevertedBy) || len(l.targets(d, model.CherryPickOf)) > 0 {
+		if d.Fixes == nil {
+			continue
+		}
+		isCopy := len(l.targets(d, model.CherryPickOf)) > 0
+		if isCopy || d.IsRevert() || d.Has(model.RevertedBy) {
 			continue
 		}
 		for _, issue := range d.Fixes {

@@ -145,7 +145,8 @@ func (b *builder) targets(d *draft, r model.Relation) []*draft {
 func (l *linker) numbered(d *draft, r model.Relation, numbers string) []model.Link {
 	var links []model.Link
 	for _, n := range dialect.Numbers(numbers) {
-		if l.asked = true; n == d.Number {
+		l.asked = true
+		if n == d.Number {
 			continue
 		}
 		link := model.Link{Relation: r, Number: n, Row: model.NoRow}
@@ -167,7 +168,8 @@ var leadingHash = text.Pattern(`^[\s,]*([0-9a-f]{7,40})\b`)
 func (l *linker) commitsNamed(message, phrase string) (named []model.CommitID) {
 	for more := true; more; more = phrase != "" {
 		var ok bool
-		if _, message, ok = strings.Cut(message, phrase); !ok {
+		_, message, ok = strings.Cut(message, phrase)
+		if !ok {
 			break
 		}
 		for found := leadingHash().FindStringSubmatch(message); found != nil; found = leadingHash().FindStringSubmatch(message) {
@@ -175,7 +177,8 @@ func (l *linker) commitsNamed(message, phrase string) (named []model.CommitID) {
 			if ids := l.Graph.WithPrefix(found[1]); len(ids) == 1 {
 				named = append(named, ids[0])
 			}
-			if message = message[len(found[0]):]; !strings.HasPrefix(message, ",") {
+			message = message[len(found[0]):]
+			if !strings.HasPrefix(message, ",") {
 				break
 			}
 		}

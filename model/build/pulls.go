@@ -145,8 +145,9 @@ func (b *builder) pullOnSide(d *draft) *model.Pull {
 // rebase or fast-forward. Git keeps no trace of where either began.
 func (b *builder) landedWith(d, older *draft) bool {
 	pull, last, c := d.pull, &b.commits[d.Commit], &b.commits[older.Commit]
+	areInLine := len(last.Parents) < 2 && len(c.Parents) == 1
 	switch {
-	case pull == nil || older.pull != nil || len(last.Parents) > 1 || len(c.Parents) != 1 || c.Hash == pull.Base:
+	case pull == nil || older.pull != nil || !areInLine || c.Hash == pull.Base:
 		return false
 	case pull.Commits > 0 && len(d.Commits) >= pull.Commits:
 		return false

@@ -17,7 +17,8 @@ type SamePatch func([]Pair) []bool
 // TreesOf returns a row's change. It is not known at the edge of a shallow clone.
 func TreesOf(x *model.Index, m *model.Merge) (change Trees, known bool) {
 	base, tip := x.Span(m)
-	if change.After = x.Graph.Commits[tip].Tree; base != model.NoCommit {
+	change.After = x.Graph.Commits[tip].Tree
+	if base != model.NoCommit {
 		change.Before = x.Graph.Commits[base].Tree
 	}
 	return change, x.HasBase(m)

@@ -8,7 +8,6 @@ import (
 
 	"mergelog/model/internal/dialect"
 	remoteurl "mergelog/model/remote"
-	"mergelog/model/text"
 )
 
 // remote is where a clone came from, as a browser would reach it.
@@ -159,9 +158,8 @@ func (b *builder) unmarkedForge() dialect.Forge {
 
 // webURL returns s without credentials if it is an http(s) URL, and otherwise "".
 func webURL(s string) string {
-	u, err := url.Parse(s)
-	if err != nil || u.Scheme != "http" && u.Scheme != "https" || u.Host == "" ||
-		strings.ContainsAny(s, " <>\"") || strings.ContainsFunc(s, text.Unsafe) {
+	u := remoteurl.ParseWeb(s)
+	if u == nil {
 		return ""
 	}
 	u.User = nil

@@ -121,7 +121,8 @@ func rstReference(role, content string, isLink bool) string {
 	if hasWords {
 		words, target = strings.TrimSpace(content[:open]), content[open+1:len(content)-1]
 	}
-	switch role = role[strings.LastIndex(role, ":")+1:]; {
+	role = role[strings.LastIndex(role, ":")+1:]
+	switch {
 	case isLink && hasWords && strings.HasPrefix(target, "http"):
 		return "[" + words + "](" + target + ")"
 	case isLink:

@@ -8,7 +8,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"net/url"
 	"slices"
 	"strings"
 
@@ -16,6 +15,7 @@ import (
 	"go.yaml.in/yaml/v3"
 
 	"mergelog/model"
+	"mergelog/model/remote"
 	"mergelog/model/text"
 )
 
@@ -200,15 +200,15 @@ func (p *parser) pager(n *yaml.Node) { p.Pager = p.scalar(n) }
 
 func (p *parser) url(n *yaml.Node) {
 	p.URL = p.scalar(n)
-	u, err := url.Parse(strings.ReplaceAll(p.URL, "{number}", "1"))
-	if err != nil || u.Scheme != "https" && u.Scheme != "http" || u.Host == "" || u.User != nil ||
-		!strings.Contains(p.URL, "{number}") || strings.ContainsAny(p.URL, " <>\"") || strings.ContainsFunc(p.URL, text.Unsafe) {
+	u := remote.ParseWeb(strings.ReplaceAll(p.URL, "{number}", "1"))
+	if u == nil || u.User != nil || !strings.Contains(p.URL, "{number}") {
 		p.fail(n, "url must be an http(s) address that holds {number}, such as https://example.com/pull/{number}")
 	}
 }
 
 func (p *parser) theme(n *yaml.Node) {
-	if p.Theme = strings.ToLower(p.scalar(n)); !slices.Contains([]string{"auto", "dark", "light"}, p.Theme) {
+	p.Theme = strings.ToLower(p.scalar(n))
+	if !slices.Contains([]string{"auto", "dark", "light"}, p.Theme) {
 		p.fail(n, "theme is %q; use auto, dark or light", n.Value)
 	}
 }

@@ -64,8 +64,8 @@ func (p *parser) forgeKind(n *yaml.Node) string {
 // forgeAPI never quotes the address, which may hold a password.
 func (p *parser) forgeAPI(n *yaml.Node) string {
 	api := strings.TrimRight(p.scalar(n), "/")
-	switch u, err := url.Parse(api); {
-	case err != nil || u.Scheme != "https" && u.Scheme != "http" || !remote.IsHostName(u.Hostname()) || u.User != nil || strings.ContainsAny(api, "?# "):
+	switch u := remote.ParseWeb(api); {
+	case u == nil || !remote.IsHostName(u.Hostname()) || u.User != nil || strings.ContainsAny(api, "?#"):
 		p.fail(n, "api must be an https address with no user, query or fragment, such as https://git.example.com/api/v4")
 	case u.Scheme == "http" && !remote.IsLoopback(u.Hostname()):
 		p.fail(n, "api would send a token unencrypted; use https, since plain http is allowed only to a loopback address")

@@ -48,7 +48,8 @@ func (p *parser) pairs(n *yaml.Node) iter.Seq2[*yaml.Node, *yaml.Node] {
 			if line, twice := seen[name]; twice {
 				p.fail(key, "%q is already set on line %d", key.Value, line)
 			}
-			if seen[name] = key.Line; !yield(key, resolved(n.Content[i+1])) {
+			seen[name] = key.Line
+			if !yield(key, resolved(n.Content[i+1])) {
 				return
 			}
 		}
@@ -64,7 +65,8 @@ func (p *parser) list(n *yaml.Node) []*yaml.Node {
 }
 
 func (p *parser) scalar(n *yaml.Node) string {
-	if n = resolved(n); n.Kind != yaml.ScalarNode || n.Value == "" {
+	n = resolved(n)
+	if n.Kind != yaml.ScalarNode || n.Value == "" {
 		p.fail(n, "expected one value; quote it if it holds punctuation")
 	} else if hasOwnTag(n) {
 		p.fail(n, "YAML takes %s for a tag, and drops it; put the whole value in quotes", n.Tag)
@@ -83,7 +85,8 @@ var numberComment = text.Pattern(`^#\d+(\s|$)`)
 func (p *parser) query(n *yaml.Node) string {
 	whole := *n
 	if hasOwnTag(n) {
-		if whole.Style &^= yaml.TaggedStyle; whole.Style == yaml.DoubleQuotedStyle {
+		whole.Style &^= yaml.TaggedStyle
+		if whole.Style == yaml.DoubleQuotedStyle {
 			whole.Value = `"` + n.Value + `"`
 		}
 		whole.Value = strings.TrimSpace(n.Tag + " " + whole.Value)

@@ -41,7 +41,8 @@ func releases(item model.Item) string {
 			waiting = append(waiting, by(b.Name, p.By))
 		}
 	}
-	if shipped == nil && (undone != nil || likely != nil || missing != nil) && waiting == nil {
+	isDoubted := undone != nil || likely != nil || missing != nil
+	if shipped == nil && waiting == nil && isDoubted {
 		shipped = []string{"none"}
 	}
 	for i, names := range [][]string{shipped, waiting, undone, likely, missing} {

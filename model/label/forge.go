@@ -43,7 +43,8 @@ func forgeName(name string) string {
 	bare := strings.TrimSpace(withoutEmoji(name))
 	found := forgeLabel().FindStringSubmatch(bare)
 	// Only a lone letter takes a hyphen, as in Rust's "A-parser": "type-checker" is a name.
-	if found == nil || forgeFamilies[found[1]] == "" || found[2] != "" && len(found[1]) > 1 && found[1] != "sig" {
+	isHyphenated := found != nil && found[2] != "" && len(found[1]) > 1 && found[1] != "sig"
+	if found == nil || forgeFamilies[found[1]] == "" || isHyphenated {
 		if kind := kindSpellings[slug(bare)]; kind != "" {
 			return "kind/" + kind
 		}

@@ -2,6 +2,7 @@ package notes
 
 import (
 	"cmp"
+	"slices"
 	"strings"
 
 	"mergelog/model"
@@ -26,7 +27,7 @@ func isBump(item model.Item) bool {
 	words := title.Parse(m.Title).Rest
 	lower := strings.ToLower(words)
 	mayBe := func(word string) bool { return strings.Contains(lower, word) }
-	if !mayBe("bump") && !mayBe("up") && !mayBe("dep") && !mayBe("lock") && !mayBe("pin") {
+	if !slices.ContainsFunc([]string{"bump", "up", "dep", "lock", "pin"}, mayBe) {
 		return false
 	}
 	switch kind := statedKind(item); {

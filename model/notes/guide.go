@@ -137,7 +137,10 @@ func (p *period) alertLines(have []line) (lines []line) {
 		e := &p.Entries[i]
 		isSuperseded := e.Version != numberOf(e.Version) && cumulative[numberOf(e.Version)] && crossed[numberOf(e.Version)]
 		isRelevant := !isSuperseded && e.Alert != model.NoAlert && !e.Fragment && crossed[e.Version] && p.describesReleases(e.File)
-		if !isRelevant || said[title.Key(e.Text)] || e.Rows != nil && (isKnown(e) || isReverted(e.Rows[0])) {
+		if !isRelevant || said[title.Key(e.Text)] {
+			continue
+		}
+		if e.Rows != nil && (isKnown(e) || isReverted(e.Rows[0])) {
 			continue
 		}
 		said[title.Key(e.Text)] = true

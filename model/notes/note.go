@@ -112,7 +112,8 @@ func splitNote(note string) (lead, rest string) {
 func item(markdown string) string {
 	lines := strings.Split(markdown, "\n")
 	for i, line := range lines[1:] {
-		if lines[i+1] = ""; strings.TrimSpace(line) != "" {
+		lines[i+1] = ""
+		if strings.TrimSpace(line) != "" {
 			lines[i+1] = "  " + line
 		}
 	}

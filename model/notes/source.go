@@ -78,7 +78,8 @@ func newSource(h *model.Snapshot, matches []model.Row, options Options) *source 
 func (s *source) findEnd() {
 	for _, tag := range s.Releases {
 		before, isEnd := strings.CutSuffix(s.Range, tag.Name)
-		if isEnd && tag.Commit == s.Tip && (before == "" || strings.HasSuffix(before, "..") || strings.HasSuffix(before, "tags/")) {
+		isWholeName := before == "" || strings.HasSuffix(before, "..") || strings.HasSuffix(before, "tags/")
+		if isEnd && isWholeName && tag.Commit == s.Tip {
 			s.end = tag
 		}
 	}
@@ -222,11 +223,13 @@ func (s *source) findSoleRelease() (sole model.Tag) {
 	}
 	for _, row := range s.matches {
 		first := s.releases.First(row)
+		isSecond := sole.Name != "" && first != sole
+		isNotTheEnd := !asksByQuery && first.Commit != s.end.Commit
 		switch {
 		case !s.ships(row):
 		case !asksByQuery && !release.IsFinal(s.end) && s.habits.firstOfAny()(row) == s.end:
 			sole = s.end
-		case first.Name == "" || sole.Name != "" && first != sole || !asksByQuery && first.Commit != s.end.Commit:
+		case first.Name == "" || isSecond || isNotTheEnd:
 			return model.Tag{}
 		default:
 			sole = first

@@ -161,7 +161,8 @@ func (e *Engine) Search(ctx context.Context, h *model.Snapshot, contents Content
 	c, last := e.state(h)
 	s := &search{Snapshot: h, corpus: c, rows: h.Rows, request: request}
 	alternatives := q.alternatives()
-	if len(alternatives) == 1 && last != nil && last.corpus == c && extends(q.words(), last.words) && slices.Equal(last.of, h.Rows) {
+	narrowsLast := last != nil && len(alternatives) == 1 && extends(q.words(), last.words)
+	if narrowsLast && last.corpus == c && slices.Equal(last.of, h.Rows) {
 		s.rows = last.candidates
 	}
 	for _, alternative := range alternatives {

@@ -113,7 +113,8 @@ func (s *search) explainRelease(value, newest string, shipped predicate) {
 	all, outside := 0, 0
 	for row := range s.Merges {
 		if !s.Merges[row].Hidden && shipped(model.Row(row)) {
-			if all++; !s.Contains(model.Row(row)) {
+			all++
+			if !s.Contains(model.Row(row)) {
 				outside++
 			}
 		}

@@ -7,7 +7,8 @@ import (
 // matchAnew looks in the title, and then in the body after from. No match in the body starts before passed.
 func (d *document) matchAnew(w *word, from int) (t tier, bonus, passed int) {
 	if w.letters&^d.letters == 0 {
-		if t, bonus = w.inTitle(d.title); t != noMatch {
+		t, bonus = w.inTitle(d.title)
+		if t != noMatch {
 			return t, bonus, from
 		}
 	}

@@ -88,7 +88,8 @@ func tokenize(input string) []token {
 		default:
 			t.key = f.key
 			for _, value := range split(list, func(r rune) bool { return r == ',' && !strings.Contains(list, "{") }) {
-				if value = strings.TrimSpace(unquote(value)); value != "" {
+				value = strings.TrimSpace(unquote(value))
+				if value != "" {
 					t.values = append(t.values, value)
 				}
 			}
@@ -139,7 +140,8 @@ func straighten(r rune) rune {
 }
 
 func quote(value string) string {
-	if value = unquote(value); strings.ContainsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
+	value = unquote(value)
+	if strings.ContainsFunc(value, func(r rune) bool { return r == ',' || unicode.IsSpace(r) }) {
 		return `"` + value + `"`
 	}
 	return value

@@ -98,7 +98,8 @@ func indexByEnds(s, word string) int {
 // inTitle ranks the word against a folded title. The bonus orders fuzzy matches.
 func (w *word) inTitle(title string) (t tier, bonus int) {
 	for at := w.nextAtWordStart(title, 0); at >= 0; at = w.nextAtWordStart(title, at+1) {
-		if t = startsTitleWord; text.AtBoundary(title, at+len(w.text)) {
+		t = startsTitleWord
+		if text.AtBoundary(title, at+len(w.text)) {
 			return wholeTitleWord, 0
 		}
 	}
@@ -122,7 +123,8 @@ func (w *word) fuzzyMatch(title string) (fuzzy.Match, bool) {
 		if i < 0 {
 			break
 		}
-		if from += i; !text.AtBoundary(title, from) {
+		from += i
+		if !text.AtBoundary(title, from) {
 			continue
 		}
 		if n := w.window(title[from:]); n > 0 {
@@ -149,7 +151,8 @@ func (w *word) window(s string) int {
 		want, size := utf8.DecodeRuneInString(rest)
 		switch {
 		case r == want:
-			if rest, afterBreak = rest[size:], false; rest == "" {
+			rest, afterBreak = rest[size:], false
+			if rest == "" {
 				return i + size
 			}
 			continue
@@ -158,7 +161,8 @@ func (w *word) window(s string) int {
 		case afterBreak:
 			return 0
 		}
-		if skipped++; skipped > allowed {
+		skipped++
+		if skipped > allowed {
 			return 0
 		}
 	}
@@ -195,7 +199,8 @@ func startsOf(s string) (set startSet) {
 			start, length = 0, 0
 			continue
 		}
-		if start, length = start<<8|uint64(s[i]), length+1; length == 2 || length == 3 || length == 5 {
+		start, length = start<<8|uint64(s[i]), length+1
+		if length == 2 || length == 3 || length == 5 {
 			bit := start * 0x9e3779b97f4a7c15 >> 54
 			set[bit/64] |= 1 << (bit % 64)
 		}

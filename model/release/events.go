@@ -88,7 +88,8 @@ func (s *Shipping) carriers(e event, first model.Row) (rows []model.Row) {
 	for row := s.via(e.row); row != model.NoRow; row = s.via(row) {
 		inside := func(m *model.Merge) bool { return s.index.Merges[row].Brought(m.Commit) }
 		undone := func(each model.Row) bool { return slices.ContainsFunc(s.index.Linked(each, model.RevertedBy), inside) }
-		if undone(e.row) || slices.ContainsFunc(rows, undone) || !e.adds && first != model.NoRow && inside(&s.index.Merges[first]) {
+		holdsWhatItUndoes := !e.adds && first != model.NoRow && inside(&s.index.Merges[first])
+		if holdsWhatItUndoes || undone(e.row) || slices.ContainsFunc(rows, undone) {
 			break
 		}
 		rows = append(rows, row)
@@ -107,7 +108,8 @@ func (s *Shipping) takesNested(backport, carrier, nested model.Row) bool {
 	taken, all := 0, 0
 	for _, path := range s.index.PathsOf(nested) {
 		if slices.Contains(s.index.PathsOf(carrier), path) {
-			if all++; slices.Contains(s.index.PathsOf(backport), path) {
+			all++
+			if slices.Contains(s.index.PathsOf(backport), path) {
 				taken++
 			}
 		}

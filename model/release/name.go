@@ -28,7 +28,8 @@ func ParseTag(tag string) (TagName, bool) {
 	folder := strings.LastIndexAny(tag, "/@") + 1
 	found := dottedVersion().FindStringSubmatch(tag[folder:])
 	if found == nil {
-		if folder, found = 0, dottedVersion().FindStringSubmatch(tag); found == nil {
+		folder, found = 0, dottedVersion().FindStringSubmatch(tag)
+		if found == nil {
 			found = loneVersion().FindStringSubmatch(tag)
 		}
 	}

@@ -37,7 +37,8 @@ func FindPackages(x *model.Index, project string, files Files, declared []config
 	f.main = f.findMain()
 
 	sites := f.releasedSites()
-	if len(sites) == 0 || len(sites) == 1 && !sites[0].declared && (sites[0].isRoot() || sites[0] == f.main) {
+	isOnlyTheProject := len(sites) == 1 && !sites[0].declared && (sites[0].isRoot() || sites[0] == f.main)
+	if len(sites) == 0 || isOnlyTheProject {
 		return nil, nil
 	}
 	nameApart(sites)
@@ -63,7 +64,8 @@ func (f *finder) releasedSites() (released []*site) {
 		for dir := parentOf(s.dirs[0]); dir != rootDir; dir = parentOf(dir) {
 			isNested = isNested || isPackage[dir]
 		}
-		if s.tags != nil || s.declared || s.isPublished() && !isNested && !manifest.IsSupport(s.dirs[0]) {
+		standsAlone := s.isPublished() && !isNested && !manifest.IsSupport(s.dirs[0])
+		if s.tags != nil || s.declared || standsAlone {
 			slices.Sort(s.tags)
 			released = append(released, s)
 		}

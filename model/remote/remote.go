@@ -117,3 +117,15 @@ var (
 func (a Address) HasDomain() bool {
 	return a.IsWeb() || domain().MatchString(a.Name) && !publicAlias().MatchString(a.Name)
 }
+
+// ParseWeb parses an http(s) URL that is safe to show as a link. It returns nil for anything else.
+func ParseWeb(s string) *url.URL {
+	u, err := url.Parse(s)
+	if err != nil || strings.ContainsAny(s, " <>\"") || strings.ContainsFunc(s, text.Unsafe) {
+		return nil
+	}
+	if u.Scheme != "https" && u.Scheme != "http" || u.Host == "" {
+		return nil
+	}
+	return u
+}

@@ -14,7 +14,8 @@ func (s *Set) Advise(ctx context.Context, h *model.History, request query.Reques
 	const maxTerms = 8
 	// count is -1 where it would have to read files.
 	count := func(q query.Query) int {
-		if request.Query, request.ByDate = q, true; q.Needs().Has(query.NeedsFiles) {
+		request.Query, request.ByDate = q, true
+		if q.Needs().Has(query.NeedsFiles) {
 			return -1
 		}
 		results, _ := s.Search(ctx, h, request, nil)
@@ -37,7 +38,8 @@ func (s *Set) Advise(ctx context.Context, h *model.History, request query.Reques
 		}
 	}
 	triedAll := omissions != nil && len(omissions) <= maxTerms && !request.Needs().Has(query.NeedsFiles)
-	if advice = slices.Concat(unmatched, narrowing); advice == nil && triedAll {
+	advice = slices.Concat(unmatched, narrowing)
+	if advice == nil && triedAll {
 		advice = []string{"Each term matches something, but no row has them all, or all but one."}
 	}
 	return advice

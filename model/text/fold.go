@@ -12,7 +12,8 @@ import (
 // space for each run of white space.
 func Fold(s string) string {
 	for i := range len(s) {
-		if c := s[i]; c >= utf8.RuneSelf || c < ' ' || c == ' ' && i > 0 && s[i-1] == ' ' {
+		isSecondSpace := s[i] == ' ' && i > 0 && s[i-1] == ' '
+		if s[i] >= utf8.RuneSelf || s[i] < ' ' || isSecondSpace {
 			return fold(s, nil)
 		}
 	}

@@ -50,7 +50,10 @@ func (o *oracle) proveBackports() (map[model.Row][]model.Row, error) {
 	for _, rows := range byPatch {
 		for _, backport := range rows {
 			for _, source := range rows {
-				if b, s := &h.Merges[backport], &h.Merges[source]; b.OnReleaseBranch && h.Contains(source) && !s.OnReleaseBranch && s.Commit > forks[b.Commit] && !slices.Contains(s.Commits, b.Commit) {
+				b, s := &h.Merges[backport], &h.Merges[source]
+				isOnMain := h.Contains(source) && !s.OnReleaseBranch
+				areApart := s.Commit > forks[b.Commit] && !slices.Contains(s.Commits, b.Commit)
+				if b.OnReleaseBranch && isOnMain && areApart {
 					proven[backport] = append(proven[backport], source)
 				}
 			}
@@ -75,7 +78,8 @@ func (o *oracle) backports() ([]figure, error) {
 			return (l.Relation == model.CherryPickOf || l.Relation == model.CherryPickedAs) && slices.Contains(sources, l.Row)
 		})
 		example := m.Ref() + " of " + h.Merges[slices.Min(sources)].Ref()
-		if linked.note(agrees, !agrees, example); m.Has(model.CherryPickOf) {
+		linked.note(agrees, !agrees, example)
+		if m.Has(model.CherryPickOf) {
 			contradicted.note(!agrees, !agrees, example)
 		}
 	}
@@ -88,7 +92,8 @@ func (o *oracle) patchIDs(pairs []string) (ids string, err error) {
 	for absent := 0; len(pairs) > 0; absent++ {
 		diff, hash := o.command("diff-tree", "--stdin", "--always", "-p", "--no-renames"), o.command("patch-id", "--stable")
 		diff.Stdin = strings.NewReader(strings.Join(pairs, "\n") + "\n")
-		if hash.Stdin, err = diff.StdoutPipe(); err == nil {
+		hash.Stdin, err = diff.StdoutPipe()
+		if err == nil {
 			err = diff.Start()
 		}
 		if err != nil {

@@ -28,7 +28,8 @@ func (o *oracle) changelogs() ([]figure, error) {
 	}
 	notes, bugs, titles := figure{name: "Entries that are notes"}, figure{name: "Bug entries kind/bug"}, figure{name: "Kinds from titles alone"}
 	for file := range strings.Lines(files) {
-		if file = strings.TrimSpace(file); !changelog.IsFile(file) {
+		file = strings.TrimSpace(file)
+		if !changelog.IsFile(file) {
 			continue
 		}
 		content, err := o.git("show", "HEAD:"+file)
@@ -38,7 +39,10 @@ func (o *oracle) changelogs() ([]figure, error) {
 		heading, lines := "", strings.Split(content, "\n")
 		for i, line := range lines {
 			if !bullet.MatchString(line) {
-				if strings.HasPrefix(line, "#") || bugHeading.MatchString(line) || len(strings.Fields(line)) < 4 && strings.TrimSpace(line) != "" && lines[max(0, i-1)] == "" {
+				const maxHeadingWords = 3
+				words := len(strings.Fields(line))
+				isPlainHeading := words > 0 && words <= maxHeadingWords && lines[max(0, i-1)] == ""
+				if strings.HasPrefix(line, "#") || bugHeading.MatchString(line) || isPlainHeading {
 					heading = line
 				}
 				continue

@@ -70,7 +70,8 @@ type figure struct {
 
 func (f *figure) note(yes, wrong bool, example string) {
 	const shown = 8
-	if f.count(yes); wrong && len(f.examples) < shown {
+	f.count(yes)
+	if wrong && len(f.examples) < shown {
 		f.examples = append(f.examples, example)
 	}
 }
@@ -88,7 +89,8 @@ func (f figure) String() string {
 type ratio struct{ part, whole int }
 
 func (r *ratio) count(yes bool) {
-	if r.whole++; yes {
+	r.whole++
+	if yes {
 		r.part++
 	}
 }

@@ -42,10 +42,11 @@ func (o *oracle) nested() ([]figure, error) {
 		near := slices.DeleteFunc(slices.Clone(sorted), func(n int) bool { return max(numbers[n]-c.time, c.time-numbers[n]) > window })
 		before := slices.DeleteFunc(slices.Clone(near), func(n int) bool { return numbers[n] > c.time })
 		_, taken := numbers[number]
+		fitsDate := len(near) > 0 && near[len(near)/2]/2 <= number && number <= near[len(near)-1]
 		switch name := "#" + strconv.Itoa(number) + " " + hash[:8]; {
 		case taken || len(before) > 0 && number < before[len(before)/2]/4:
 			others.note(hasRow[hash], hasRow[hash], name)
-		case owner == o.home && len(near) > 0 && near[len(near)/2]/2 <= number && number <= near[len(near)-1] && o.sharesHistory(hash, line):
+		case owner == o.home && fitsDate && o.sharesHistory(hash, line):
 			found := o.h.Numbered(number) != nil
 			own.note(found, !found, name)
 		}

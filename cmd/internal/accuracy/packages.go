@@ -119,7 +119,8 @@ func (o *oracle) onePackageChanges(nameOfDir map[string]string) (map[string]stri
 			}
 			names = append(names, nameOfDir[dir])
 		}
-		if names = slices.Compact(names); len(names) == 1 {
+		names = slices.Compact(names)
+		if len(names) == 1 {
 			changes[hash] = names[0]
 		}
 	}

@@ -65,11 +65,13 @@ func (o *oracle) firstTags(m *model.Merge, counts func(tag string) bool) (finals
 			if lowest == "" || slices.Compare(numbersIn(tag), numbersIn(lowest)) < 0 {
 				lowest = tag
 			}
-			if finalTime = cmp.Or(finalTime, time); time == finalTime {
+			finalTime = cmp.Or(finalTime, time)
+			if time == finalTime {
 				finals = append(finals, tag)
 			}
 		default:
-			if otherTime = cmp.Or(otherTime, time); time == otherTime {
+			otherTime = cmp.Or(otherTime, time)
+			if time == otherTime {
 				others = append(others, tag)
 			}
 		}
@@ -99,7 +101,8 @@ func (o *oracle) undoLateness(earliest []string, lowest string) ([]string, error
 	if !slices.Contains(earliest, lowest) {
 		kind, err := o.git("cat-file", "-t", "refs/tags/"+earliest[0])
 		beyond, listErr := o.git("rev-list", "-1", "refs/tags/"+earliest[0]+"..refs/tags/"+lowest)
-		if err = errors.Join(err, listErr); err != nil {
+		err = errors.Join(err, listErr)
+		if err != nil {
 			return nil, err
 		}
 		if beyond == "" || !strings.HasPrefix(kind, "tag") {

@@ -39,7 +39,8 @@ func (o *oracle) shipping() ([]figure, error) {
 		for _, row := range h.Rows {
 			m := &h.Merges[row]
 			example := m.Ref() + " on " + b.Name
-			if split.note(with[row] != without[row], with[row] == without[row], example); held[m.Hash.String()] && !m.Has(model.RevertedBy) {
+			split.note(with[row] != without[row], with[row] == without[row], example)
+			if held[m.Hash.String()] && !m.Has(model.RevertedBy) {
 				ancestors.note(with[row], !with[row], example)
 			}
 		}

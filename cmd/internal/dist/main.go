@@ -45,14 +45,16 @@ func run(version, mergelog, stage, output string) error {
 	common := map[string][]byte{}
 	var err error
 	for name, args := range generated {
-		if common[name], err = exec.Command(mergelog, args...).Output(); err != nil {
+		common[name], err = exec.Command(mergelog, args...).Output()
+		if err != nil {
 			return fmt.Errorf("make %s: %w", name, err)
 		}
 	}
 	userPages, _ := fs.Glob(os.DirFS("."), "docs/*.*")
 	devPages, _ := fs.Glob(os.DirFS("."), "docs/dev/*.*")
 	for _, name := range slices.Concat(userPages, devPages, []string{"README.md"}) {
-		if common[name], err = os.ReadFile(name); err != nil {
+		common[name], err = os.ReadFile(name)
+		if err != nil {
 			return err
 		}
 	}

@@ -38,10 +38,12 @@ func Start(cmd *exec.Cmd, width, height int, mute bool) (*Terminal, error) {
 	t := &Terminal{Cmd: cmd, emulator: vt.NewEmulator(width, height), changed: make(chan struct{}, 1)}
 	cmd.Env = append(cmd.Environ(), "TERM=xterm-256color", "TMUX=")
 	var err error
-	if t.Modes, err = freshModes(); err != nil {
+	t.Modes, err = freshModes()
+	if err != nil {
 		return nil, err
 	}
-	if t.Pty, err = pty.StartWithSize(cmd, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)}); err != nil {
+	t.Pty, err = pty.StartWithSize(cmd, &pty.Winsize{Cols: uint16(width), Rows: uint16(height)})
+	if err != nil {
 		return nil, err
 	}
 	replies := io.Writer(t.Pty)

@@ -208,7 +208,10 @@ func (c *codec) commitIDs(ids *[]model.CommitID) {
 	number(c, &top)
 	if top == 0 {
 		shortList(c, ids, &c.ids, number)
-	} else if number(c, &n); c.out == nil {
+		return
+	}
+	number(c, &n)
+	if c.out == nil {
 		c.failed = c.failed || n < 0 || n-1 > top || top < 0 || top > maxCommits
 		if c.failed {
 			return

@@ -96,6 +96,10 @@ func readSection(file io.ReaderAt, chunks []chunk, sum uint32) (string, error) {
 	return unsafe.String(unsafe.SliceData(data), len(data)), nil
 }
 
+func (b *Brief) leavesOut(section int) bool {
+	return section == textsSection || section == memoSection || section == pathsSection && b.NoPaths
+}
+
 func decode(file io.ReaderAt, size int64, brief *Brief, segment func() Segment) (*Entry, error) {
 	start, sums := make([]byte, len(header)+2*sha256.Size), make([]byte, len(sections)*crc32.Size)
 	end := size - int64(len(sums))
@@ -119,7 +123,7 @@ func decode(file io.ReaderAt, size int64, brief *Brief, segment func() Segment) 
 		})
 	}
 	for i := range codecs {
-		if entry.Brief && (i == textsSection || i == memoSection || i == pathsSection && brief.NoPaths) {
+		if entry.Brief && brief.leavesOut(i) {
 			continue
 		}
 		readers.Go(func() (err error) {

@@ -106,8 +106,9 @@ func (o *outline) around(place, indent int) string {
 	for ; o.read < place; o.read++ {
 		line := o.lines[o.read]
 		rest := strings.TrimLeft(line, " \t")
-		if rest == "" || !text.InWord(rune(rest[0])) && rest[0] != '_' && rest[0] != '$' ||
-			len(rest) == len(line) && len(o.open) > 0 && gotoTarget().MatchString(line) && strings.Contains(o.open[0], "(") {
+		startsWithName := rest != "" && (text.InWord(rune(rest[0])) || rest[0] == '_' || rest[0] == '$')
+		isInFunction := len(o.open) > 0 && strings.Contains(o.open[0], "(")
+		if !startsWithName || rest == line && isInFunction && gotoTarget().MatchString(line) {
 			continue
 		}
 		for depth := indentOf(line); len(o.open) > 0 && indentOf(o.open[len(o.open)-1]) >= depth; {

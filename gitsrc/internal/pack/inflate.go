@@ -253,9 +253,10 @@ func (z *inflater) block(out []byte, written int, literals, distances *code) (in
 			if z.at+8 <= len(z.in) {
 				held |= binary.LittleEndian.Uint64(z.in[z.at:]) << (count & 63)
 				z.at, count = z.at+int(63-count)>>3, count|56
-			} else if z.held, z.count = held, count; z.at > len(z.in)+8 {
+			} else if z.at > len(z.in)+8 {
 				return 0, errDeflate
 			} else {
+				z.held, z.count = held, count
 				z.fill()
 				held, count = z.held, z.count
 			}

@@ -79,7 +79,8 @@ func approvers(line string) (logins []string) {
 	}
 	list, _, _ := strings.Cut(line[at+len(" r="):], " ")
 	for login := range strings.SplitSeq(list, ",") {
-		if login = strings.TrimPrefix(login, "@"); loginShape().MatchString(login) {
+		login = strings.TrimPrefix(login, "@")
+		if loginShape().MatchString(login) {
 			logins = append(logins, login)
 		}
 	}

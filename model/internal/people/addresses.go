@@ -69,7 +69,8 @@ func newAcquaintance(snapshots []*model.Snapshot) acquaintance {
 	for _, h := range snapshots {
 		for _, a := range h.Addresses {
 			have, known := k.byEmail[a.Email]
-			if !known || have.Login == "" && (a.Login != "" || isFullName(a.Name) && !isFullName(have.Name)) {
+			saysMore := a.Login != "" || isFullName(a.Name) && !isFullName(have.Name)
+			if !known || have.Login == "" && saysMore {
 				k.byEmail[a.Email] = a
 			}
 			if a.Login != "" {

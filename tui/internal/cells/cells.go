@@ -10,18 +10,25 @@ import (
 // Reset ends every style.
 const Reset = "\x1b[0m"
 
+func isStyleParameter(r rune) bool { return r == ';' || '0' <= r && r <= '9' }
+
+// isNarrow accepts ASCII and the frame's own glyphs, which take one column each.
+func isNarrow(r rune) bool {
+	return ' ' <= r && r <= '~' || '─' <= r && r <= '▟' || r == '…' || r == '·'
+}
+
 // Width is the number of columns that s takes.
 func Width(s string) int {
 	// Finding graphemes is most of a frame's cost, and nearly every line is ASCII, styles and the frame's own glyphs.
 	width, inStyle := 0, false
 	for i, r := range s {
 		switch {
-		case inStyle && (r == '[' && s[i-1] == ansi.ESC || r == ';' || '0' <= r && r <= '9'):
+		case inStyle && (r == '[' && s[i-1] == ansi.ESC || isStyleParameter(r)):
 		case inStyle && r == 'm':
 			inStyle = false
 		case !inStyle && strings.HasPrefix(s[i:], "\x1b["):
 			inStyle = true
-		case !inStyle && (' ' <= r && r <= '~' || '─' <= r && r <= '▟' || r == '…' || r == '·'):
+		case !inStyle && isNarrow(r):
 			width++
 		default:
 			return ansi.StringWidth(s)
@@ -56,7 +63,8 @@ func Spaces(n int) string { return strings.Repeat(" ", max(0, n)) }
 
 // Spread puts left and right at the two ends of a line. Left gives way first.
 func Spread(left, right string, width int) string {
-	if right = Cut(right, width); right == "" {
+	right = Cut(right, width)
+	if right == "" {
 		return Fit(left, width)
 	}
 	return Fit(Cut(left, width-Width(right)-1), width-Width(right)) + right
@@ -107,7 +115,8 @@ func ExpandTabs(s string) string {
 	for line := range strings.Lines(s) {
 		for {
 			before, after, found := strings.Cut(line, "\t")
-			if out.WriteString(before); !found {
+			out.WriteString(before)
+			if !found {
 				break
 			}
 			out.WriteString(Spaces(stop - Width(before)%stop))

@@ -75,7 +75,8 @@ func (f *Finder) Type(_ screen.Env, key tea.KeyMsg) screen.Request {
 func (f *Finder) Keys(env screen.Env, next func(direction int) screen.Request) []screen.Key {
 	step := func(direction int) func() screen.Request {
 		return func() screen.Request {
-			if f.typing = false; f.Matcher(env.Query) == nil {
+			f.typing = false
+			if f.Matcher(env.Query) == nil {
 				return screen.Say("Nothing to look for; " + env.Keymap.First(screen.Search) + " searches here")
 			}
 			return next(direction)

@@ -139,7 +139,8 @@ func (b Block) tokens(ctx context.Context) [][]token {
 			if c := classOf(t.Type); c != plain && first <= line && line < first+blockLines {
 				found[line-first] = append(found[line-first], token{query.Span{From: at, To: at + len(piece)}, c})
 			}
-			if at += len(piece); strings.HasSuffix(piece, "\n") {
+			at += len(piece)
+			if strings.HasSuffix(piece, "\n") {
 				line, at = line+1, 0
 			}
 		}

@@ -61,7 +61,8 @@ func (t *Text) layout(line, width int) layout {
 			cluster, _, _, _ := uniseg.FirstGraphemeClusterInString(l.shown[at:], -1)
 			size, columns = len(cluster), cells.Width(cluster)
 		}
-		if used += columns; used > width && at > 0 {
+		used += columns
+		if used > width && at > 0 {
 			l.starts, used = append(l.starts, at), columns
 		}
 		at += size

@@ -36,7 +36,8 @@ func ChangedWords(old *Text, i int, replaced *Text, j int) (changed [2][]query.S
 	for _, d := range diffmatchpatch.New().DiffMainRunes(spell(before), spell(after), false) {
 		size := 0
 		for _, letter := range d.Text {
-			if size += len(all[letter]); d.Type == diffmatchpatch.DiffEqual {
+			size += len(all[letter])
+			if d.Type == diffmatchpatch.DiffEqual {
 				common += len(strings.TrimSpace(all[letter]))
 			}
 		}

@@ -250,7 +250,8 @@ func (d *Model) reachGoal() {
 		return
 	}
 	d.setFolded(i, false)
-	if d.view.Jump(d, d.starts[i], 0); d.goal.Line > 0 && !d.files[i].ready() {
+	d.view.Jump(d, d.starts[i], 0)
+	if d.goal.Line > 0 && !d.files[i].ready() {
 		return
 	}
 	if at := d.files[i].rowNear(d.goal); at >= 0 {

@@ -162,7 +162,8 @@ func (f *file) rowNear(g goal) int {
 	}
 	for i, r := range f.rows {
 		if g.Line > 0 && r.shows(side) {
-			if last = i; numbers(f.line(r, side))[side] >= g.Line {
+			last = i
+			if numbers(f.line(r, side))[side] >= g.Line {
 				break
 			}
 		}

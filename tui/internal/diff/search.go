@@ -69,7 +69,8 @@ func (d *Model) nextMatch(env screen.Env, direction int) screen.Request {
 		from -= direction
 	}
 	s := d.newSeek(env, from, direction, false)
-	if d.seeking = nil; from != i || !d.showMatch(s, i, offset-1+direction) {
+	d.seeking = nil
+	if from != i || !d.showMatch(s, i, offset-1+direction) {
 		d.seeking = s
 	}
 	return nil
@@ -93,7 +94,8 @@ func (d *Model) showMatch(s *seek, i, from int) bool {
 
 func (d *Model) takeMatch(answer sought) screen.Request {
 	s := d.seeking
-	if d.seeking = nil; answer.err != nil {
+	d.seeking = nil
+	if answer.err != nil {
 		return screen.Warn(answer.err.Error())
 	} else if s == nil || answer.files == nil && s.unasked {
 		return nil

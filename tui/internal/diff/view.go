@@ -30,7 +30,8 @@ func (d *Model) columns(f *file) columns {
 // rowAt is false for a file's name, and for the gap after it.
 func (d *Model) rowAt(item int) (f *file, r row, ok bool) {
 	i, offset := d.locate(item)
-	if f = d.files[i]; offset == 0 || offset > len(f.rows) {
+	f = d.files[i]
+	if offset == 0 || offset > len(f.rows) {
 		return f, r, false
 	}
 	return f, f.rows[offset-1], true

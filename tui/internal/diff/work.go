@@ -37,7 +37,9 @@ func (d *Model) work(env screen.Env) screen.Request {
 	next, job := d.nextJob(env)
 	if next == d.running {
 		return nil
-	} else if d.running = next; job == nil {
+	}
+	d.running = next
+	if job == nil {
 		return screen.Stop{}
 	}
 	return job
@@ -101,7 +103,8 @@ func (d *Model) missing(margin int) (files []*file) {
 			i, _ = d.locate(i)
 		}
 		f := d.files[i]
-		if (f.diffed == nil || !f.ready() && !f.folded && !d.Listing) && !slices.Contains(files, f) && len(files) < batch {
+		lacksLines := !f.ready() && !f.folded && !d.Listing
+		if (f.diffed == nil || lacksLines) && !slices.Contains(files, f) && len(files) < batch {
 			files = append(files, f)
 		}
 	}
@@ -153,7 +156,8 @@ func (d *Model) openWhereAsked(env screen.Env) {
 }
 
 func (d *Model) takeList(answer listed) {
-	if d.listed, d.problem = answer.final, answer.Absent; answer.err != nil {
+	d.listed, d.problem = answer.final, answer.Absent
+	if answer.err != nil {
 		d.problem = answer.err.Error()
 	}
 	var own, generated []*file

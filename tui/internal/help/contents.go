@@ -100,7 +100,8 @@ func lines(env screen.Env, sought string) (lines []string) {
 		}
 		lines = append(lines, line)
 	}
-	if lines = append(lines, termSection(env).lay(env, words, env.Width)...); lines == nil {
+	lines = append(lines, termSection(env).lay(env, words, env.Width)...)
+	if lines == nil {
 		return env.Theme.Subtle.Paragraph("Nothing in the help has those words.", env.Width)
 	}
 	return lines

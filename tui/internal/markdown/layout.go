@@ -39,7 +39,8 @@ func newLayout(ctx context.Context, style Style) (*layout, error) {
 }
 
 func (l *layout) spend(bytes int) {
-	if l.spent += bytes; l.spent > maxOutput || l.ctx.Err() != nil {
+	l.spent += bytes
+	if l.spent > maxOutput || l.ctx.Err() != nil {
 		panic(errTooCostly)
 	}
 }
@@ -137,7 +138,8 @@ var lineBreak = text.Pattern(` *\n\s*`)
 
 func (f *flow) node(n *html.Node, in look) {
 	s := &f.styles
-	if f.spend(1); n.Type == html.TextNode {
+	f.spend(1)
+	if n.Type == html.TextNode {
 		f.write(emoji.Expand(lineBreak().ReplaceAllString(plain(n.Data), " ")), in)
 		return
 	}
@@ -197,7 +199,8 @@ func (f *flow) node(n *html.Node, in look) {
 func (l *layout) indent(first, rest string, lines []string) []string {
 	l.spend(len(lines) * len(rest))
 	for i, line := range lines {
-		if lines[i], first = first+line, rest; line == "" {
+		lines[i], first = first+line, rest
+		if line == "" {
 			lines[i] = strings.TrimRight(lines[i], " ")
 		}
 	}

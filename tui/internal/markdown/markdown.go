@@ -67,7 +67,8 @@ func render(ctx context.Context, source string, width int, style Style) (lines [
 			err = fmt.Errorf("rendering: %v", cause)
 		}
 	}()
-	if source, err = protect(source); err != nil {
+	source, err = protect(source)
+	if err != nil {
 		return nil, err
 	}
 	var page boundedBuffer
@@ -111,7 +112,8 @@ func (w *watchdog) Parse(block ast.Node, _ goldtext.Reader, _ parser.Context) as
 	if block != w.block {
 		w.block, w.marks = block, 0
 	}
-	if w.marks++; w.marks > maxMarks || w.ctx.Err() != nil {
+	w.marks++
+	if w.marks > maxMarks || w.ctx.Err() != nil {
 		panic(errTooCostly)
 	}
 	return nil

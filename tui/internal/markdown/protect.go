@@ -33,16 +33,19 @@ func protect(source string) (string, error) {
 		if tableRule().MatchString(line) {
 			rule = len(dashes().FindAllString(line, -1))
 		}
-		if widest = max(widest, rule); blank {
+		widest = max(widest, rule)
+		if blank {
 			widest, columns = 0, 0
 		}
-		if cells += widest; cells > maxCells {
+		cells += widest
+		if cells > maxCells {
 			return "", errTooCostly
 		}
 		switch marker := fence().FindStringSubmatch(line); {
 		case open == "" && marker != nil && !strings.Contains(marker[2], "`"):
 			// Anything but a language's name on the opening line is the author's text.
-			if open = marker[1]; strings.Contains(strings.TrimSpace(marker[2]), " ") {
+			open = marker[1]
+			if strings.Contains(strings.TrimSpace(marker[2]), " ") {
 				lead, _, _ := strings.Cut(line, open)
 				line = lead + open + "\n" + strings.Map(blankMarker, lead) + marker[2]
 			}
@@ -149,7 +152,8 @@ func markTags(source string) (string, error) {
 			depth--
 		default:
 			// An HTML parser repeats every open tag in every paragraph that follows.
-			if depth++; depth > maxDepth {
+			depth++
+			if depth > maxDepth {
 				return "", errTooCostly
 			}
 		}

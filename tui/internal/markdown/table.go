@@ -38,7 +38,8 @@ func (f *flow) table(n *html.Node, in look) {
 				if td.DataAtom == atom.Th {
 					style, headed = over(f.styles.Strong, in), headed || rows == nil
 				}
-				if row = append(row, f.contents(td, f.width, style)); len(row) > len(widths) {
+				row = append(row, f.contents(td, f.width, style))
+				if len(row) > len(widths) {
 					widths = append(widths, 1)
 				}
 				for _, line := range row[len(row)-1] {

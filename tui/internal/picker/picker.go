@@ -78,7 +78,8 @@ func (p *Model) Update(_ screen.Env, msg tea.Msg) screen.Request {
 	case offered:
 		was := p.current()
 		p.options, p.ready = msg.options, true
-		if p.narrow(); p.cursor > 0 {
+		p.narrow()
+		if p.cursor > 0 {
 			p.cursor = max(0, slices.IndexFunc(p.shown, func(o Option) bool { return o.Value == was }))
 		}
 		if msg.err != nil {

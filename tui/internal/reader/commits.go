@@ -24,13 +24,15 @@ func (r *Model) moveCommits(lines int) {
 	top, last := r.top(), len(r.page.commits)-1
 	if lines == 1 && end <= top+r.height || lines == -1 && start >= top {
 		r.commit = screen.Clamp(r.commit+lines, 0, last)
-		if start, end = r.commitLines(r.commit); r.commit == 0 {
+		start, end = r.commitLines(r.commit)
+		if r.commit == 0 {
 			start = 0
 		}
 		r.scroll(min(start, max(top, end-r.height)) - top)
 		return
 	}
-	if r.scroll(lines); lines*lines > 1 {
+	r.scroll(lines)
+	if lines*lines > 1 {
 		r.commit = r.commitAt(start + lines)
 	}
 	r.commit = screen.Clamp(r.commit, r.commitAt(r.top()), r.commitAt(r.top()+r.height-1))

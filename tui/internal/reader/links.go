@@ -115,7 +115,12 @@ func choose(from model.Item, links []link) screen.Request {
 
 // followHint is "" for a merge that plainly leads nowhere.
 func followHint(env screen.Env) string {
-	if item := env.Selected; !item.IsZero() && (item.Merge().Links != nil || item.Batch() != nil || strings.Contains(item.Merge().Title, "#") || mayBump(item, env.Results.History)) {
+	item := env.Selected
+	if item.IsZero() {
+		return ""
+	}
+	isLinked := item.Merge().Links != nil || item.Batch() != nil
+	if isLinked || strings.Contains(item.Merge().Title, "#") || mayBump(item, env.Results.History) {
 		return "follow"
 	}
 	return ""

@@ -66,12 +66,14 @@ func (r *renderer) markdown(ctx context.Context, source string, req request) []s
 	if cached {
 		return lines
 	}
-	if lines = markdown.Render(ctx, source, key.width, key.style); ctx.Err() != nil {
+	lines = markdown.Render(ctx, source, key.width, key.style)
+	if ctx.Err() != nil {
 		return nil
 	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.cachedLines += len(lines); r.bodies == nil || r.cachedLines > maxCachedLines {
+	r.cachedLines += len(lines)
+	if r.bodies == nil || r.cachedLines > maxCachedLines {
 		r.bodies, r.cachedLines = map[bodyKey][]string{}, len(lines)
 	}
 	r.bodies[key] = lines
@@ -153,7 +155,8 @@ func (w *pageWriter) about(rendered []string, bumps dependency.Changes) {
 	w.gap()
 	w.text(t.Rule, strings.Repeat("─", w.width))
 	w.smallPrint(smallPrint...)
-	if w.evidence = len(w.lines); w.unfolded {
+	w.evidence = len(w.lines)
+	if w.unfolded {
 		w.smallPrint(evidence...)
 	} else if evidence != nil {
 		w.foldedEvidence()
@@ -193,7 +196,8 @@ func (w *pageWriter) foldedEvidence() {
 	var sources []model.Source
 	counts := map[model.Source]int{}
 	for _, l := range w.item.Labels() {
-		if counts[l.Source]++; !slices.Contains(sources, l.Source) {
+		counts[l.Source]++
+		if !slices.Contains(sources, l.Source) {
 			sources = append(sources, l.Source)
 		}
 	}
@@ -209,7 +213,8 @@ func (w *pageWriter) foldedEvidence() {
 func (w *pageWriter) message(c *model.Commit) {
 	subject, rest, _ := strings.Cut(strings.TrimSpace(c.Message), "\n")
 	w.text(w.theme.Bold, emoji.Expand(subject))
-	if rest = strings.Trim(rest, "\n"); rest != "" {
+	rest = strings.Trim(rest, "\n")
+	if rest != "" {
 		for line := range strings.SplitSeq(cells.ExpandTabs(text.Safe(body.Reflow(rest))), "\n") {
 			w.hanging(body.Hanging(line))
 		}

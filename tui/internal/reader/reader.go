@@ -123,7 +123,8 @@ func (r *Model) Sync(env screen.Env) screen.Request {
 		r.asked, r.hidden = want, false
 		return r.syncChange(env)
 	}
-	if r.pauseChange(); want == old && !r.hidden {
+	r.pauseChange()
+	if want == old && !r.hidden {
 		return nil
 	}
 	r.asked, r.hidden = want, false
@@ -150,7 +151,8 @@ func (r *Model) Update(env screen.Env, msg tea.Msg) screen.Request {
 	}
 	switch msg := msg.(type) {
 	case page:
-		if r.page = msg; r.seekEvidence {
+		r.page = msg
+		if r.seekEvidence {
 			r.seekEvidence = false
 			r.scroll(msg.evidence - r.top())
 		}

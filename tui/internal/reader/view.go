@@ -42,7 +42,8 @@ func (r *Model) tabName(t tab) string {
 
 func (r *Model) clickTab(x int) {
 	for _, t := range tabs {
-		if x -= len(r.tabName(t)) + 2; x < 0 {
+		x -= len(r.tabName(t)) + 2
+		if x < 0 {
 			r.tab = t
 			return
 		}

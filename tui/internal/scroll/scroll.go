@@ -63,7 +63,8 @@ func (w *Window) First(d Doc, height int) Spot {
 // Move moves the cursor. A single step keeps some rows in view beyond it, and a longer one takes the view along.
 func (w *Window) Move(d Doc, height, rows int) {
 	w.Top = w.First(d, height)
-	if w.Cursor = step(d, w.Cursor, rows); rows*rows > 1 {
+	w.Cursor = step(d, w.Cursor, rows)
+	if rows*rows > 1 {
 		w.Top = step(d, w.Top, rows)
 		return
 	}

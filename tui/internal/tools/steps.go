@@ -61,7 +61,8 @@ func (c Command) For(item model.Item, dir string) (Step, error) {
 func (s Step) String() string {
 	words := make([]string, len(s.Args))
 	for i, arg := range s.Args {
-		if words[i] = arg; arg == "" || strings.ContainsAny(arg, " \t\n\"'") || text.Line(arg) != arg {
+		words[i] = arg
+		if arg == "" || strings.ContainsAny(arg, " \t\n\"'") || text.Line(arg) != arg {
 			words[i] = strconv.Quote(arg)
 		}
 	}

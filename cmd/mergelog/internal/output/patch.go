@@ -71,7 +71,8 @@ func (w *Writer) patchOf(repo repository.Repository, f model.File) (patch string
 		return "", false, nil
 	}
 	if w.JSON || !IsTerminal(os.Stdout) {
-		if patch, err = repo.BinaryPatch(f); patch != "" || err != nil {
+		patch, err = repo.BinaryPatch(f)
+		if patch != "" || err != nil {
 			var readable strings.Builder
 			f.Diff.Write(&readable, "# ")
 			return patch + text.Safe(readable.String()), true, err
