@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"net/http"
 	"os"
 	"path/filepath"
@@ -12,6 +13,7 @@ import (
 	"testing"
 
 	"mergelog/model"
+	"mergelog/model/config"
 )
 
 // holds reports whether any file beside the store has some text in it.
@@ -246,4 +248,22 @@ func TestAnEarlierNamesOldStoreIsRemovedAndNoOther(t *testing.T) {
 		}()
 	}
 	s.complete(t, store)
+}
+
+func TestACatalogueStopsAtItsLastPage(t *testing.T) {
+	t.Parallel()
+	const most = maxCataloguePages * fullPage
+	for _, labels := range []int{most, most + 1} {
+		s := newStandIn(t, "github", 1)
+		s.pulls[0].Labels = nil
+		for i := range labels {
+			s.pulls[0].Labels = append(s.pulls[0].Labels, fmt.Sprint("l", i))
+		}
+		project, err := Locate(s.remote(), []config.Forge{{Host: s.Listener.Addr().String(), Kind: s.kind}})
+		check(t, err)
+		got, err := project.kind.open(newClient(project, token{secret: secret})).catalogue(t.Context())
+		if err != nil || len(got.Labels) != most {
+			t.Errorf("of %d labels: got %d, %v", labels, len(got.Labels), err)
+		}
+	}
 }

@@ -90,3 +90,22 @@ func TestAReleaseFarOffTheBranchesGetsNoBranch(t *testing.T) {
 		}
 	}
 }
+
+func TestABranchFarPastItsReleaseGetsNoRows(t *testing.T) {
+	t.Parallel()
+	for distance, want := range map[int]bool{maxPastTag: true, maxPastTag + 1: false} {
+		r := gittest.New(t)
+		r.Commit("Start")
+		r.Git("tag", "v0.1.0")
+		r.Git("switch", "--create", "dome")
+		r.Commit("Park (#6)")
+		r.Git("tag", "v0.1.1")
+		r.Git("switch", "main")
+		const commit = "commit refs/heads/dome\ncommitter Kite <k@example.com> 1600009000 +0000\ndata <<.\nMend (#7)\n.\n"
+		r.Pipe(commit+"from v0.1.1\n"+strings.Repeat(commit, distance-1), "fast-import", "--quiet")
+		h := load(t, r.Dir, Options{})
+		if got := h.Numbered(7) != nil; got != want || h.Numbered(6) == nil {
+			t.Errorf("%d commits on: has rows is %v, and the release has %v", distance, got, h.Numbered(6))
+		}
+	}
+}

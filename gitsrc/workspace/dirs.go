@@ -9,6 +9,8 @@ import (
 	"runtime"
 	"syscall"
 
+	"github.com/moby/sys/atomicwriter"
+
 	"mergelog/gitsrc/load"
 	"mergelog/model/config"
 )
@@ -51,21 +53,15 @@ func isAbsent(err error) bool {
 	return errors.Is(err, fs.ErrNotExist) || errors.Is(err, syscall.ENOTDIR)
 }
 
-// replaceFile writes a file in one step, since another instance may be reading it.
+// replaceFile writes a file in one step, since another instance may be reading it. It writes through a symbolic link.
 func replaceFile(path string, data []byte, mode fs.FileMode) error {
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err
 	}
-	temp, err := os.CreateTemp(filepath.Dir(path), "partial-*")
-	if err != nil {
-		return err
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
 	}
-	defer os.Remove(temp.Name())
-	_, err = temp.Write(data)
-	if err := errors.Join(err, temp.Chmod(mode), temp.Close()); err != nil {
-		return err
-	}
-	return os.Rename(temp.Name(), path)
+	return atomicwriter.WriteFile(path, data, mode)
 }
 
 // settingsFile is "" for a user without a home.

@@ -62,9 +62,6 @@ func SaveQuery(name, query string) error {
 	if file == "" {
 		return errors.New("there is no home directory to keep settings in; set XDG_CONFIG_HOME")
 	}
-	if target, err := filepath.EvalSymlinks(file); err == nil {
-		file = target
-	}
 	mode := os.FileMode(0o600)
 	if info, err := os.Stat(file); err == nil {
 		mode = info.Mode().Perm()

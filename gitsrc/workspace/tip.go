@@ -17,7 +17,10 @@ func (c *Checkout) Owners(h *model.Snapshot, files []string) ([]label.Owner, err
 	err := c.readAtTip(h, label.FilesNaming(files), func(path string, data []byte) {
 		in.Ownership = append(in.Ownership, label.File{Path: path, Data: data})
 	})
-	return label.OwnersOf(in, files), err
+	if err != nil {
+		return nil, err
+	}
+	return label.OwnersOf(in, files)
 }
 
 // Provides implements repository.Merges.

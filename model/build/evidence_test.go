@@ -125,3 +125,18 @@ func TestARevertByAScopedTitleOrANumber(t *testing.T) {
 		}
 	}
 }
+
+func TestOnlyTheEightNearestChangesToAFileAreCompared(t *testing.T) {
+	for later, compared := range map[int]bool{7: true, 8: false} {
+		s := story.New()
+		fork := s.Head
+		s.Patches[s.Touch(s.Push("Seal"), "a")] = 1
+		for range later {
+			s.Touch(s.Push("Oil"), "a")
+		}
+		s.BranchAt(fork, "release-1", func() { s.Patches[s.Touch(s.Push("Mend"), "a")] = 1 })
+		if got := s.Snapshot().Merges[0].Has(model.CherryPickOf); got != compared {
+			t.Errorf("behind %d changes: linked is %t", later, got)
+		}
+	}
+}

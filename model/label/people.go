@@ -1,6 +1,7 @@
 package label
 
 import (
+	"fmt"
 	"path"
 	"slices"
 	"strings"
@@ -44,10 +45,14 @@ func FilesNaming(files []string) []string {
 }
 
 // OwnersOf returns the people whom the ownership files name for some files. It leaves out teams, whose members only the forge knows.
-func OwnersOf(in Input, files []string) (found []Owner) {
+// It names nobody if the aliases cannot be read, since an alias would pass for a person.
+func OwnersOf(in Input, files []string) (found []Owner, err error) {
 	var aliases map[string][]string
 	if i := slices.IndexFunc(in.Ownership, func(f File) bool { return f.Path == aliasesFile }); i >= 0 {
-		aliases = parseAliases(in.Ownership[i].Data)
+		aliases, err = parseAliases(in.Ownership[i].Data)
+		if err != nil {
+			return nil, fmt.Errorf("owners are left out: %s: %w", aliasesFile, err)
+		}
 		in.Ownership = slices.Delete(slices.Clone(in.Ownership), i, i+1)
 	}
 	o, _ := readOwnership(in)
@@ -75,17 +80,17 @@ func OwnersOf(in Input, files []string) (found []Owner) {
 			add(rule.people, CodeOwner)
 		}
 	}
-	return found
+	return found, nil
 }
 
-// parseAliases returns the members of each alias, in lower case. A malformed file has none.
-func parseAliases(data []byte) map[string][]string {
+// parseAliases returns the members of each alias, in lower case.
+func parseAliases(data []byte) (map[string][]string, error) {
 	var doc struct {
 		Aliases map[string][]string `yaml:"aliases"`
 	}
 	var root yaml.Node
-	if yaml.Unmarshal(data, &root) != nil {
-		return nil
+	if err := yaml.Unmarshal(data, &root); err != nil {
+		return nil, err
 	}
 	lowerKeys(&root)
 	// Whatever part of it has the right shape is still used.
@@ -94,7 +99,7 @@ func parseAliases(data []byte) map[string][]string {
 	for name, members := range doc.Aliases {
 		aliases[strings.ToLower(name)] = members
 	}
-	return aliases
+	return aliases, nil
 }
 
 // rulesFor returns the rules of the OWNERS files above a file that cover it, nearest first.

@@ -2,6 +2,7 @@ package label_test
 
 import (
 	"fmt"
+	"strings"
 	"testing"
 
 	"mergelog/model/label"
@@ -23,9 +24,17 @@ func TestWhoIsNamedForAFile(t *testing.T) {
 		"api/a.go":    "[]",
 		"gerrit/a.c":  "[{teal@example.com approver} {heron approver}]",
 	} {
-		if got := fmt.Sprint(label.OwnersOf(label.Input{Ownership: ownerFiles}, []string{file})); got != want {
-			t.Errorf("%s: got %s", file, got)
+		if got, err := label.OwnersOf(label.Input{Ownership: ownerFiles}, []string{file}); err != nil || fmt.Sprint(got) != want {
+			t.Errorf("%s: got %s, %v", file, got, err)
 		}
+	}
+}
+
+func TestUnreadableAliasesNameNobody(t *testing.T) {
+	files := []label.File{{Path: "OWNERS_ALIASES", Data: []byte("aliases: [\n")}, {Path: "OWNERS", Data: []byte("approvers: [dome-approvers]\n")}}
+	got, err := label.OwnersOf(label.Input{Ownership: files}, []string{"a"})
+	if got != nil || err == nil || !strings.Contains(err.Error(), "OWNERS_ALIASES: yaml: line 1") {
+		t.Errorf("got %v, %v", got, err)
 	}
 }
 
@@ -33,7 +42,8 @@ func FuzzOwnersAliases(f *testing.F) {
 	f.Add(ownerFiles[0].Data)
 	f.Fuzz(func(t *testing.T, data []byte) {
 		files := []label.File{{Path: "OWNERS_ALIASES", Data: data}, {Path: "OWNERS", Data: []byte("approvers: [dome-approvers]\n")}}
-		for _, owner := range label.OwnersOf(label.Input{Ownership: files}, []string{"a"}) {
+		owners, _ := label.OwnersOf(label.Input{Ownership: files}, []string{"a"})
+		for _, owner := range owners {
 			if owner.Role != label.Approver {
 				t.Errorf("got %v", owner)
 			}

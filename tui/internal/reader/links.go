@@ -61,9 +61,10 @@ func linksFrom(item model.Item, history *model.History) (links []link) {
 // foreignMention is "owner/name#123", or that pull request's URL.
 var foreignMention = text.Pattern(`([\w.-]+/[\w.-]+)(?:[#!]|/(?:-/)?(?:pulls?|merge_requests)/)(\d{1,9})\b`)
 
+const maxMentions = 100
+
 // mentionsElsewhere finds the merges of the workspace's other repositories that a text names.
 func mentionsElsewhere(mentioned string, from model.Item, history *model.History) (links []link) {
-	const maxMentions = 100
 	for _, found := range foreignMention().FindAllStringSubmatch(mentioned, maxMentions) {
 		project := strings.ToLower(found[1])
 		number, _ := strconv.Atoi(found[2])
