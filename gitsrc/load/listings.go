@@ -3,7 +3,6 @@ package load
 import (
 	"maps"
 	"slices"
-	"strings"
 
 	"mergelog/gitsrc"
 	"mergelog/gitsrc/internal/cache"
@@ -11,6 +10,7 @@ import (
 	"mergelog/model"
 	"mergelog/model/build"
 	"mergelog/model/label"
+	"mergelog/model/text"
 )
 
 // lister finds the paths that isTipFile accepts, without reading again what it read for an earlier index.
@@ -21,8 +21,7 @@ type lister struct {
 }
 
 func isOwnership(path string) bool {
-	n := len(path) - len("owners")
-	return n >= 0 && strings.EqualFold(path[n:], "owners") && label.IsOwnershipFile(path)
+	return text.HasSuffixFold(path, "owners") && label.IsOwnershipFile(path)
 }
 
 // list returns the files that a change adds or alters, in the order of their paths. For

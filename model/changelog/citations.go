@@ -125,7 +125,7 @@ func nextReference(s string, from int) []int {
 			continue
 		}
 		start := from + 1 + strings.LastIndexAny(s[from:i], " \n")
-		if start == i || hasSuffixFold(s[from:start], "r ") || hasSuffixFold(s[from:start], "request ") {
+		if start == i || text.HasSuffixFold(s[from:start], "r ") || text.HasSuffixFold(s[from:start], "request ") {
 			// The longest words before a number are "[pull request ".
 			start = max(from, len(text.Cut(s, max(0, start-len("[pull request ")))))
 		}
@@ -143,7 +143,7 @@ func nextReference(s string, from int) []int {
 // mayBeNumber reports whether the text on both sides of a first digit could make it a reference.
 func mayBeNumber(before, digitsOn string) bool {
 	endsIn := func(ends ...string) bool {
-		return slices.ContainsFunc(ends, func(end string) bool { return hasSuffixFold(before, end) })
+		return slices.ContainsFunc(ends, func(end string) bool { return text.HasSuffixFold(before, end) })
 	}
 	switch before[len(before)-1] {
 	case '#', '!':
@@ -154,10 +154,6 @@ func mayBeNumber(before, digitsOn string) bool {
 		return endsIn("/pull/", "/pulls/", "/issues/", "requests/", "request/")
 	}
 	return endsIn("GH-", "PR", "PR ", "MR", "MR ")
-}
-
-func hasSuffixFold(s, suffix string) bool {
-	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
 }
 
 func isDigit(c byte) bool { return '0' <= c && c <= '9' }

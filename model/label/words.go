@@ -7,29 +7,33 @@ import (
 	"mergelog/model/text"
 )
 
-// words returns the distinct words of s, and the parts of those in camel case.
+// words returns the distinct words of s, and then the parts of those in camel case.
 func words(s string) []string {
-	all := text.Words(s)
-	for i, word := range all {
-		start, lower := 0, strings.ToLower(word)
-		for j := 1; j < len(word) && len(lower) == len(word); j++ {
-			if 'A' <= word[j] && word[j] <= 'Z' && 'a' <= word[j-1] && word[j-1] <= 'z' {
-				all, start = append(all, lower[start:j]), j
-			}
-		}
-		all[i] = lower
-		if start > 0 {
-			all = append(all, lower[start:])
-		}
-	}
-	distinct := all[:0]
-	for _, word := range all {
+	const usualWords = 16
+	distinct := make([]string, 0, usualWords)
+	add := func(word string) {
 		word = stem(word)
 		if len(word) > 1 && !slices.Contains(distinct, word) {
 			distinct = append(distinct, word)
 		}
 	}
-	return distinct
+	var parts []string
+	for word := range strings.FieldsFuncSeq(s, func(r rune) bool { return !text.InWord(r) }) {
+		start, lower := 0, strings.ToLower(word)
+		for j := 1; j < len(word) && len(lower) == len(word); j++ {
+			if 'A' <= word[j] && word[j] <= 'Z' && 'a' <= word[j-1] && word[j-1] <= 'z' {
+				parts, start = append(parts, lower[start:j]), j
+			}
+		}
+		if start > 0 {
+			parts = append(parts, lower[start:])
+		}
+		add(lower)
+	}
+	for _, part := range parts {
+		add(part)
+	}
+	return slices.Clone(distinct)
 }
 
 // minStem keeps short words whole, so that "string" does not become "str".

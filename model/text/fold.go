@@ -105,3 +105,8 @@ func Distance(a, b string) int {
 	}
 	return last[len(b)]
 }
+
+// HasSuffixFold is strings.HasSuffix in any letter case.
+func HasSuffixFold(s, suffix string) bool {
+	return len(s) >= len(suffix) && strings.EqualFold(s[len(s)-len(suffix):], suffix)
+}

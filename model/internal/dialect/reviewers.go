@@ -10,15 +10,16 @@ import (
 // Reviewer is someone whom a message names as such: by Login, or by Name and perhaps Email.
 type Reviewer struct{ Login, Name, Email string }
 
-// MentionsReviewers spares Reviewers nearly every message.
+// MentionsReviewers spares Reviewers nearly every message. It looks only at what comes before each colon.
 func MentionsReviewers(message string) bool {
-	// The search is quickest for a phrase that starts with a rare letter.
-	for _, mark := range []string{"viewed", "ved-", "ved by", "ved By", "ked-", "Ks for", "w+", "VIEWED-", "VED-", "KED-"} {
-		if strings.Contains(message, mark) {
+	endings := []string{"reviewed-by", "reviewed by", "approved-by", "approved by", "acked-by", "and-tested-by", "review+1", "review+2"}
+	for before := range strings.SplitSeq(message, ":") {
+		endsIn := func(ending string) bool { return text.HasSuffixFold(before, ending) }
+		if slices.ContainsFunc(endings, endsIn) {
 			return true
 		}
 	}
-	return false
+	return strings.Contains(message, "ACKs for")
 }
 
 var (
