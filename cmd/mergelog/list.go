@@ -26,7 +26,7 @@ func addListFlags(cmd *cobra.Command) *listOptions {
 	cmd.Flags().UintVarP(&opts.limit, "max-count", "n", 0, "list at most `N` merges")
 	choiceFlag(cmd, &opts.sort, "sort", "order by date or by rank (default rank if the query has words)", "date", "rank")
 	choiceFlag(cmd, &opts.countBy, "count-by", "count the matches instead", countable...)
-	cmd.Flags().BoolVar(&opts.reverse, "reverse", false, "list the oldest first")
+	cmd.Flags().BoolVar(&opts.reverse, "reverse", false, "list in reverse order, after -n")
 	return opts
 }
 

@@ -257,7 +257,7 @@ func (d *Draft) foldedLosses(listsSome bool) string {
 	case listsSome:
 		lead = ""
 	}
-	return strings.TrimSpace(fmt.Sprintf("%s Not listed: %s to CI, tests, docs, dependencies or releasing.", lead, text.Count(folded, "lost change")))
+	return strings.TrimSpace(fmt.Sprintf("%s Not listed, as housekeeping (clean-ups, tests, docs, CI, dependencies or releasing): %s.", lead, text.Count(folded, "lost change")))
 }
 
 // caveat is the line in which a guide says that it may be incomplete, or "".
