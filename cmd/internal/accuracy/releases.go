@@ -21,9 +21,7 @@ func (o *oracle) releases() ([]figure, error) {
 	f := figure{name: "First release right"}
 	var rows []*model.Merge
 	for row := range o.h.Merges {
-		// The check of packages has the merges that a package's own tags release.
-		hasOwnTags := func(c model.PackageChange) bool { return !o.h.Packages[c.Package].InStep }
-		if m := &o.h.Merges[row]; !m.IsDirect() && !slices.ContainsFunc(o.h.PackagesOf(model.Row(row)), hasOwnTags) {
+		if m := &o.h.Merges[row]; !m.IsDirect() && !o.changesTaggedPackage(model.Row(row)) {
 			rows = append(rows, m)
 		}
 	}
@@ -130,4 +128,9 @@ func numbersIn(tag string) (numbers []int) {
 
 func (o *oracle) isOwn(tag string) bool {
 	return slices.ContainsFunc(o.h.Releases, func(t model.Tag) bool { return t.Name == tag && !t.Part })
+}
+
+// changesTaggedPackage reports whether a package's own tags release a row. The check of packages has such rows.
+func (o *oracle) changesTaggedPackage(row model.Row) bool {
+	return slices.ContainsFunc(o.h.PackagesOf(row), func(c model.PackageChange) bool { return !o.h.Packages[c.Package].InStep })
 }

@@ -52,6 +52,7 @@ func (o *oracle) shipping() ([]figure, error) {
 			}
 		}
 	}
+	backports = slices.DeleteFunc(backports, o.changesTaggedPackage)
 	for i := 0; i < len(backports); i += max(1, len(backports)/samples) {
 		m := &h.Merges[backports[i]]
 		tags, _, err := o.firstTags(m, o.isOwn)
