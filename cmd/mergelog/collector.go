@@ -12,7 +12,7 @@ import (
 // The collector leaves a heap alone below smallHeap bytes. After reading the cache, it first runs at a larger size.
 const (
 	smallHeap               = 96 << 20
-	firstCollectionIfCached = 240 << 20
+	firstCollectionIfCached = 280 << 20
 )
 
 // prepareHeap is for a command that loads a history whose cache has that size, or 0.
