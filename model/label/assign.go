@@ -28,6 +28,17 @@ type Earlier struct {
 	Memo
 }
 
+// ownLabels returns what each row had by itself.
+func (e Earlier) ownLabels() [][]model.Label {
+	labels := slices.Clone(e.Labels)
+	for _, own := range e.Own {
+		if 0 <= own.Row && int(own.Row) < len(labels) {
+			labels[own.Row] = own.Labels
+		}
+	}
+	return labels
+}
+
 // Labeller labels one index, taking from an earlier result what it can.
 type Labeller struct {
 	in       Input
@@ -103,10 +114,11 @@ func (l *Labeller) keepLabels(labels [][]model.Label, digests, earlier []uint64,
 	}
 	// An inferred area follows the commonest spelling of its name, which a new merge may have changed.
 	isRespelt := func(old model.Label) bool { return old.Source == model.Inferred && n.of(old.Name) != old.Name }
+	own := l.earlier.ownLabels()
 	for row, digest := range digests {
 		before, found := earlierRow[digest]
-		if found && !slices.ContainsFunc(l.earlier.Labels[before], isRespelt) {
-			labels[row] = l.earlier.Labels[before]
+		if found && !slices.ContainsFunc(own[before], isRespelt) {
+			labels[row] = own[before]
 		} else {
 			changed = append(changed, model.Row(row))
 		}

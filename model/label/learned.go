@@ -16,12 +16,17 @@ type Memo struct {
 	// Key sums up all that was learned from, and Rows each row's own facts.
 	Key  uint64
 	Rows []uint64
+	// Own holds what a row had by itself, for the few rows that then took labels from another.
+	Own []RowLabels
 	// Learned is opaque. It may be empty, and then is learned again.
 	Learned string
 }
 
-// notOwn is in Memo.Rows for a row that has labels from another, and so must be labelled again.
-const notOwn = 0
+// RowLabels are the labels of one row.
+type RowLabels struct {
+	Row    model.Row
+	Labels []model.Label
+}
 
 // learned is what a history teaches. Its fields are exported for encoding/gob.
 type learned struct {

@@ -42,10 +42,9 @@ func (o *Own) Memo(applied [][]model.Label) Memo {
 	if memo.Learned == "" {
 		memo.Learned = o.learned.encode()
 	}
-	memo.Rows = slices.Clone(memo.Rows)
-	for row := range applied {
-		if !slices.Equal(applied[row], o.labels[row]) {
-			memo.Rows[row] = notOwn
+	for row, own := range o.labels {
+		if !slices.Equal(applied[row], own) {
+			memo.Own = append(memo.Own, RowLabels{model.Row(row), own})
 		}
 	}
 	return memo

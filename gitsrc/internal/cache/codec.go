@@ -6,6 +6,7 @@ import (
 	"mergelog/model"
 	"mergelog/model/build"
 	"mergelog/model/changelog"
+	"mergelog/model/label"
 )
 
 // codec writes if out is set, and otherwise reads from in. Each type is laid
@@ -60,6 +61,10 @@ func (c *codec) memo(e *Entry) {
 	list(c, &e.Branches, (*codec).branch)
 	number(c, &e.Labels.Key)
 	list(c, &e.Labels.Rows, number)
+	list(c, &e.Labels.Own, func(c *codec, own *label.RowLabels) {
+		number(c, &own.Row)
+		shortList(c, &own.Labels, &c.labels, (*codec).label)
+	})
 	c.string(&e.Labels.Learned)
 	list(c, &e.Patches, func(c *codec, p *Patch) {
 		for _, change := range []*build.Trees{&p.Own, &p.Theirs} {
