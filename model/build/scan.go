@@ -36,8 +36,8 @@ type scanInputs struct {
 	title           string
 	// The row's body is the forge's if that has one, and otherwise the message's.
 	forgeBody, messageBody string
-	synced            bool
-	forgeFixes        []string
+	synced                 bool
+	forgeFixes             []string
 	// kind is what the message's dialect marks the change as, and mark the words that it uses.
 	kind, mark string
 	// The forges are those of the message's wording, of the remote, and of the number.

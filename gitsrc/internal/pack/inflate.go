@@ -249,17 +249,17 @@ func (z *inflater) block(out []byte, written int, literals, distances *code) (in
 	const longest, end, quick = 48, 256, 1<<quickBits - 1
 	held, count := z.held, z.count
 	for {
-		if count < longest {
-			if z.at+8 <= len(z.in) {
-				held |= binary.LittleEndian.Uint64(z.in[z.at:]) << (count & 63)
-				z.at, count = z.at+int(63-count)>>3, count|56
-			} else if z.at > len(z.in)+8 {
-				return 0, errDeflate
-			} else {
-				z.held, z.count = held, count
-				z.fill()
-				held, count = z.held, z.count
-			}
+		switch {
+		case count >= longest:
+		case z.at+8 <= len(z.in):
+			held |= binary.LittleEndian.Uint64(z.in[z.at:]) << (count & 63)
+			z.at, count = z.at+int(63-count)>>3, count|56
+		case z.at > len(z.in)+8:
+			return 0, errDeflate
+		default:
+			z.held, z.count = held, count
+			z.fill()
+			held, count = z.held, z.count
 		}
 		entry := literals.quick[held&quick]
 		if entry-1 < end<<4 && written < len(out) {

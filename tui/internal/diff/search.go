@@ -95,11 +95,12 @@ func (d *Model) showMatch(s *seek, i, from int) bool {
 func (d *Model) takeMatch(answer sought) screen.Request {
 	s := d.seeking
 	d.seeking = nil
-	if answer.err != nil {
+	switch {
+	case answer.err != nil:
 		return screen.Warn(answer.err.Error())
-	} else if s == nil || answer.files == nil && s.unasked {
+	case s == nil || answer.files == nil && s.unasked:
 		return nil
-	} else if answer.files == nil {
+	case answer.files == nil:
 		return screen.Say("No match in this diff")
 	}
 	d.takeDiffs(diffed(answer))
