@@ -69,18 +69,24 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 	return d, j.labelAndLink(ctx, x, labeller, d)
 }
 
-// labelAndLink completes the index. Links take longer than labels, so the two are worked out side by side, and the labels shown first.
+// labelAndLink completes the index. Labels look at no links, and linking changes
+// nothing else, so the two are worked out side by side, and the labels shown first.
 func (j *job) labelAndLink(ctx context.Context, x *model.Index, labeller *label.Labeller, d *derived) (err error) {
 	j.out.report(model.Progress{Stage: model.Labelling})
-	var linked *model.Index
-	var linking sync.WaitGroup
-	linking.Go(func() { linked, d.Patches = j.linkByChanges(ctx, x) })
-	d.ownLabels = labeller.Assign(x, x.Select(x.Graph.Find(j.head), nil))
+	head := x.Select(x.Graph.Find(j.head), nil)
+	var unlinked *model.Index
 	if j.showsFirstLoad() {
-		err = j.out.rows(ctx, d.ownLabels.Apply(x))
+		unlinked = x.Copy()
+	}
+	var linking sync.WaitGroup
+	linking.Go(func() { d.Patches = j.linkByChanges(ctx, x) })
+	d.ownLabels = labeller.Assign(x, head)
+	if unlinked != nil {
+		err = j.out.rows(ctx, d.ownLabels.Apply(unlinked))
 	}
 	linking.Wait()
-	d.Index = d.ownLabels.Apply(linked)
+	build.FollowLinks(x)
+	d.Index = d.ownLabels.Apply(x)
 	return cmp.Or(err, ctx.Err())
 }
 
@@ -145,15 +151,15 @@ func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, 
 }
 
 // linkByChanges links the backports and reverts that only their changes give away.
-func (j *job) linkByChanges(ctx context.Context, x *model.Index) (linked *model.Index, patches []cache.Patch) {
-	linked = build.Refine(x, func(pairs []build.Pair) (same []bool) {
+func (j *job) linkByChanges(ctx context.Context, x *model.Index) (patches []cache.Patch) {
+	build.FindLinks(x, func(pairs []build.Pair) (same []bool) {
 		patches = comparePatches(ctx, j.objects, pairs, j.earlier.Patches)
 		for _, p := range patches {
 			same = append(same, p.Same)
 		}
 		return same
 	})
-	return linked, patches
+	return patches
 }
 
 func messageNotices(g *model.Graph) []string {

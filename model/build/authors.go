@@ -98,6 +98,20 @@ func (d *draft) setAuthor(who people.Identity) {
 	}
 }
 
+// creditSources gives a backport to the author of its source, if a robot opened it or it names that author as a co-author.
+func creditSources(x *model.Index) {
+	for row := model.Row(len(x.Merges) - 1); row >= 0; row-- {
+		b, sources := &x.Merges[row], x.Linked(row, model.CherryPickOf)
+		if !b.OnReleaseBranch || sources == nil {
+			continue
+		}
+		namesAuthor := len(sources) == 1 && slices.Contains(b.CoAuthors, cmp.Or(sources[0].FullName, sources[0].Author))
+		if b.ByBot || namesAuthor {
+			credit(b, sources[0])
+		}
+	}
+}
+
 // credit gives a robot's backport to the author of its source.
 func credit(backport, source *model.Merge) {
 	backport.Author, backport.FullName = source.Author, source.FullName

@@ -135,17 +135,20 @@ func (d *draft) finish(facts *body.Facts) (labels []model.Label) {
 	return append(onForge, labels...)
 }
 
-// Refine returns a copy of an index with the links that rest on what the rows changed, and
-// so needs its paths. samePatch is asked only about likely pairs.
-func Refine(original *model.Index, samePatch SamePatch) *model.Index {
-	x := original.Copy()
+// FindLinks adds the links that rest on what the rows changed, and so needs the paths of x.
+// It changes only the rows' Links. samePatch is asked only about likely pairs.
+func FindLinks(x *model.Index, samePatch SamePatch) {
 	checkNamesakes(x)
 	narrowReverts(x)
 	linkBackports(x, samePatch)
 	markPartialBackports(x)
+}
+
+// FollowLinks passes authors, notes and stated labels between the rows that are one change. It changes x.
+func FollowLinks(x *model.Index) {
+	creditSources(x)
 	showBackports(x)
 	shareNotes(x)
-	return x
 }
 
 // tally counts strings, and finds the commonest whatever order they came in.

@@ -53,7 +53,6 @@ func linkBackports(x *model.Index, samePatch SamePatch) {
 	}
 	for _, row := range m.backports {
 		m.linkOrigins(row)
-		m.creditSource(row)
 	}
 }
 

@@ -1,9 +1,11 @@
 package build_test
 
 import (
+	"reflect"
 	"testing"
 
 	"mergelog/model"
+	"mergelog/model/build"
 	"mergelog/model/internal/story"
 )
 
@@ -138,5 +140,27 @@ func TestOnlyTheEightNearestChangesToAFileAreCompared(t *testing.T) {
 		if got := s.Snapshot().Merges[0].Has(model.CherryPickOf); got != compared {
 			t.Errorf("behind %d changes: linked is %t", later, got)
 		}
+	}
+}
+
+// The load labels an index while it finds the links.
+func TestFindingLinksChangesNothingElse(t *testing.T) {
+	s := story.New()
+	fork := s.Head
+	s.Touch(s.Push("Refresh the vendored telescope tables (#1)\n\n```release-note\nNew tables.\n```"), "a")
+	s.BranchAt(fork, "release-1", func() { s.Touch(s.Push("Refresh the vendored telescope tables (#2)"), "a") })
+	h := s.Snapshot()
+	x, _ := build.Index(inputOf(s), nil)
+	x.Paths, x.Changed = h.Paths, h.Changed
+	before := x.Copy()
+	build.FindLinks(x, func(pairs []build.Pair) []bool { return make([]bool, len(pairs)) })
+	if !x.Merges[0].Has(model.CherryPickOf) {
+		t.Fatalf("no backport was found: %+v", x.Merges)
+	}
+	for row := range x.Merges {
+		x.Merges[row].Links = nil
+	}
+	if !reflect.DeepEqual(x.Merges, before.Merges) || !reflect.DeepEqual(x.Labels, before.Labels) {
+		t.Errorf("got %+v, want %+v", x.Merges, before.Merges)
 	}
 }

@@ -369,15 +369,3 @@ func (m *matcher) linkOrigins(row model.Row) {
 		}
 	}
 }
-
-// creditSource gives a backport to the author of its source, if a robot opened it or it names that author as a co-author.
-func (m *matcher) creditSource(row model.Row) {
-	b, sources := &m.Merges[row], m.Linked(row, model.CherryPickOf)
-	if sources == nil {
-		return
-	}
-	namesAuthor := len(sources) == 1 && slices.Contains(b.CoAuthors, cmp.Or(sources[0].FullName, sources[0].Author))
-	if b.ByBot || namesAuthor {
-		credit(b, sources[0])
-	}
-}

@@ -13,7 +13,7 @@ import (
 func inputOf(s *story.Story) build.Input {
 	in := s.Build
 	in.Graph = s.Snapshot().Graph
-	in.Branches = []build.Branch{{Name: "main", Tip: s.Head}}
+	in.Branches = append([]build.Branch{{Name: "main", Tip: s.Head}}, in.Branches...)
 	return in
 }
 

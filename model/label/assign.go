@@ -103,7 +103,7 @@ func (l *Labeller) Assign(x *model.Index, head []model.Row) *Own {
 		labels[rows[i]] = examples[i].labels
 		slices.SortStableFunc(labels[rows[i]], displayOrder)
 	})
-	return &Own{labels: labels, stated: x.Labels, names: n, warnings: l.warnings, learned: known, memo: memo}
+	return &Own{labels: labels, stated: slices.Clone(x.Labels), names: n, warnings: l.warnings, learned: known, memo: memo}
 }
 
 // keepLabels fills in the labels of each row whose digest is among the earlier ones, and returns the other rows.

@@ -19,8 +19,8 @@ type Own struct {
 	memo           Memo
 }
 
-// Apply returns x with its full labels. x is the index that was labelled, or
-// a copy that has since gained links, and the labels that a backport lends to its source.
+// Apply returns x with its full labels. x is the index that was labelled. It may
+// since have gained links, and the labels that a backport lends to its source.
 func (o *Own) Apply(x *model.Index) *model.Index {
 	labels := slices.Clone(o.labels)
 	for row, stated := range x.Labels {

@@ -126,12 +126,13 @@ func (s *Story) Snapshot() *model.Snapshot {
 	x = build.WithPackages(x, in, s.Files)
 	head := x.Select(in.Graph.Find(s.Head), nil)
 	own := label.Prepare(s.Labels, label.Earlier{}).Assign(x, head)
-	x = build.Refine(x, func(pairs []build.Pair) (same []bool) {
+	build.FindLinks(x, func(pairs []build.Pair) (same []bool) {
 		for _, p := range pairs {
 			same = append(same, s.Patches[p.Own.After] != 0 && s.Patches[p.Own.After] == s.Patches[p.Theirs.After])
 		}
 		return same
 	})
+	build.FollowLinks(x)
 	return model.NewSnapshot(model.Snapshot{Index: own.Apply(x), Range: "main", Tip: s.Head, Rows: head, Refs: refs(in)})
 }
 
