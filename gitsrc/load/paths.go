@@ -16,14 +16,14 @@ import (
 	"mergelog/model/text"
 )
 
-// runLength is how many changes a worker takes at once. Neighbours in a history
-// share trees and delta bases, so long runs keep a worker's cache useful.
-const runLength = 1024
+// runLength is how many changes a worker takes at once. A longer run shares more
+// trees and delta bases, and a shorter one starts sooner after the first commits are read.
+const runLength = 4096
 
 // run is some changes, and the number of the first.
 type run struct {
 	first int
-	pairs []build.Trees
+	pairs []tree.Change
 }
 
 // pathFinder compares trees on all cores while the history is still being walked.
@@ -67,7 +67,7 @@ func (p *pathFinder) ask(pair build.Trees) int {
 	if !asked {
 		number = len(p.asked)
 		p.asked[pair] = number
-		p.run.pairs = append(p.run.pairs, pair)
+		p.run.pairs = append(p.run.pairs, tree.Change(pair))
 		if len(p.run.pairs) == runLength {
 			p.handOver()
 		}
@@ -98,6 +98,8 @@ func (p *pathFinder) askForBranches(g *model.Graph, branches []build.Branch) {
 }
 
 func (p *pathFinder) intern(path []byte) model.PathID {
+	p.mu.Lock()
+	defer p.mu.Unlock()
 	id, ok := p.ids[string(path)]
 	if !ok {
 		id, p.paths = model.PathID(len(p.paths)), append(p.paths, string(path))
@@ -107,48 +109,37 @@ func (p *pathFinder) intern(path []byte) model.PathID {
 }
 
 func (p *pathFinder) work(ctx context.Context) {
-	var (
-		differ *tree.Differ
-		names  []byte
-		ends   []int
-	)
-	collect := func(path []byte, _, _ tree.Entry) {
-		names = append(names, path...)
-		ends = append(ends, len(names))
-	}
+	differ := p.source.NewReader(2 * gitsrc.SmallCache).NewDiffer()
 	for {
 		var run run
 		select {
 		case run = <-p.runs:
 		case <-ctx.Done():
 		}
-		if run.pairs == nil {
+		if run.pairs == nil || ctx.Err() != nil {
 			return
 		}
-		if differ == nil {
-			differ = p.source.NewReader(max(gitsrc.SmallCache, gitsrc.LargeCache/2*len(run.pairs)/runLength)).NewDiffer()
-		}
-		for i, pair := range run.pairs {
-			names, ends = names[:0], ends[:0]
-			err := differ.Diff(pair.Before, pair.After, collect)
-			if !p.record(run.first+i, names, ends, err) || ctx.Err() != nil {
-				break
+		// A change that touches nothing has empty paths, and one that is not known has nil.
+		changed := slices.Repeat([][]model.PathID{{}}, len(run.pairs))
+		errs := differ.Sweep(ctx, run.pairs, func(path []byte, changes []int32) {
+			id := p.intern(path)
+			for _, i := range changes {
+				changed[i] = append(changed[i], id)
 			}
+		})
+		for i, err := range errs {
+			p.record(run.first+i, changed[i], err)
 		}
 	}
 }
 
-// record files the outcome of one comparison, and reports whether to go on.
-func (p *pathFinder) record(number int, names []byte, ends []int, err error) bool {
+// record files the outcome of one comparison.
+func (p *pathFinder) record(number int, paths []model.PathID, err error) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
 	p.done++
 	switch absent := gitsrc.IsAbsent(err); {
 	case err == nil:
-		paths, start := make([]model.PathID, len(ends)), 0
-		for i, end := range ends {
-			paths[i], start = p.intern(names[start:end]), end
-		}
 		p.changed = append(p.changed, make([][]model.PathID, max(0, number+1-len(p.changed)))...)
 		p.changed[number] = paths
 	case p.err != nil:
@@ -161,7 +152,6 @@ func (p *pathFinder) record(number int, names []byte, ends []int, err error) boo
 	default:
 		p.err = err
 	}
-	return p.err == nil
 }
 
 // progress is for the goroutine that asks.

@@ -4,6 +4,7 @@ package pack
 
 import (
 	"bytes"
+	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -64,23 +65,23 @@ func BenchmarkSearch(b *testing.B) {
 	s, err := Open([]string{r.GitDir() + "/objects"})
 	r.Check(err)
 	roots := strings.Fields(r.Git("log", "--first-parent", "--format=%T"))
-	compareAll := func(reader *Reader) {
+	var changes []tree.Change
+	for i := range roots[1:] {
+		changes = append(changes, tree.Change{Before: model.Hash(plumbing.NewHash(roots[i+1])), After: model.Hash(plumbing.NewHash(roots[i]))})
+	}
+	compareAll := func() {
+		const cacheSize, runLength = 2 << 20, 4096
+		reader := s.NewReader(cacheSize)
 		differ := tree.Differ{Read: func(h model.Hash) ([]byte, error) {
 			_, data, err := reader.Read(h)
 			return data, err
 		}}
-		for i := range roots[1:] {
-			before, after := plumbing.NewHash(roots[i+1]), plumbing.NewHash(roots[i])
-			r.Check(differ.Diff(model.Hash(before), model.Hash(after), func([]byte, tree.Entry, tree.Entry) {}))
+		for run := range slices.Chunk(changes, runLength) {
+			r.Check(errors.Join(differ.Sweep(b.Context(), run, func([]byte, []int32) {})...))
 		}
 	}
-	const cacheSize = 8 << 20
-	gittest.Measure(b, "ours", func() { compareAll(s.NewReader(cacheSize)) })
+	gittest.Measure(b, "ours", compareAll)
 	defer func(usual int) { guesses = usual }(guesses)
 	guesses = 0
-	gittest.Measure(b, "sort.Search", func() {
-		forgetful := s.NewReader(cacheSize)
-		forgetful.found = forgetful.found[:1]
-		compareAll(forgetful)
-	})
+	gittest.Measure(b, "sort.Search", compareAll)
 }

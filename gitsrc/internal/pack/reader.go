@@ -34,8 +34,6 @@ type Reader struct {
 	cache     cache
 	cacheSize int
 	inflater  inflater
-	// found remembers where recent objects are. Comparing a history's trees asks for each one twice.
-	found []location
 	chain []entry
 	delta []byte
 	// inflated counts the entries read since pages were last given back.
@@ -51,14 +49,7 @@ func (s *Store) NewReader(cacheSize int) *Reader {
 	if packed < cacheSize/cachePerPacked {
 		cacheSize = packed * cachePerPacked
 	}
-	return &Reader{store: s, cacheSize: cacheSize, found: make([]location, cacheSize>>9+1)}
-}
-
-type location struct {
-	hash   model.Hash
-	crc    uint32
-	file   *file
-	offset uint64
+	return &Reader{store: s, cacheSize: cacheSize}
 }
 
 // entry is the header of one object in a pack.
@@ -100,20 +91,16 @@ func (r *Reader) readFrom(f *file, h model.Hash) (o object, err error) {
 		return o, plumbing.ErrObjectNotFound
 	}
 	err = f.guard(func() (err error) {
-		at := &r.found[int(binary.BigEndian.Uint16(h[:]))%len(r.found)]
-		if at.hash != h || at.file != f {
-			offset, crc, found := f.find(h)
-			if !found {
-				return plumbing.ErrObjectNotFound
-			}
-			*at = location{h, crc, f, offset}
+		offset, crc, found := f.find(h)
+		if !found {
+			return plumbing.ErrObjectNotFound
 		}
-		o, err = r.resolve(f, at.offset)
+		o, err = r.resolve(f, offset)
 		switch {
 		case err != nil:
 		case f.crcs == nil && model.Hash(plumbing.ComputeHash(o.kind, o.data)) != h:
 			err = errors.New("wrong hash")
-		case f.crcs != nil && o.crc != at.crc:
+		case f.crcs != nil && o.crc != crc:
 			err = errors.New("wrong CRC")
 		}
 		if err != nil && !errors.Is(err, ErrTooLarge) {

@@ -1,8 +1,10 @@
 package tree
 
 import (
+	"context"
 	"errors"
 	"fmt"
+	"maps"
 	"math/rand/v2"
 	"slices"
 	"strings"
@@ -46,8 +48,14 @@ func TestDiffAgreesWithGitAndGoGit(t *testing.T) {
 	d := Differ{Read: func(h model.Hash) ([]byte, error) { return []byte(r.Pipe("", "cat-file", "tree", h.String())), nil }}
 
 	trees := strings.Fields(r.Git("log", "--format=%T"))
+	var history []Change
 	for i := range len(trees) - 1 {
-		before, after := plumbing.NewHash(trees[i+1]), plumbing.NewHash(trees[i])
+		history = append(history, Change{model.Hash(plumbing.NewHash(trees[i+1])), model.Hash(plumbing.NewHash(trees[i]))})
+	}
+	swept, errs := sweepAll(t.Context(), &d, history...)
+	r.Check(errors.Join(errs...))
+	for i, change := range history {
+		before, after := plumbing.Hash(change.Before), plumbing.Hash(change.After)
 		var got, paths, theirs []string
 		r.Check(d.Diff(model.Hash(before), model.Hash(after), func(path []byte, a, b Entry) {
 			got, paths = append(got, fmt.Sprintf(":%06o %06o %s %s %s", a.Mode, b.Mode, a.Hash, b.Hash, path)), append(paths, string(path))
@@ -60,6 +68,10 @@ func TestDiffAgreesWithGitAndGoGit(t *testing.T) {
 			t.Errorf("got %q\ngit %q", got, want)
 		}
 
+		if !slices.Equal(swept[i], paths) {
+			t.Errorf("a sweep found %q\nwant %q", swept[i], paths)
+		}
+
 		a, errA := object.GetTree(goGit, before)
 		b, errB := object.GetTree(goGit, after)
 		changes, err := object.DiffTree(a, b)
@@ -70,6 +82,47 @@ func TestDiffAgreesWithGitAndGoGit(t *testing.T) {
 		if slices.Sort(paths); !slices.Equal(paths, slices.Sorted(slices.Values(theirs))) {
 			t.Errorf("got %q\ngo-git %q", paths, theirs)
 		}
+	}
+}
+
+// sweepAll returns each change's paths and error.
+func sweepAll(ctx context.Context, d *Differ, changes ...Change) ([][]string, []error) {
+	paths := make([][]string, len(changes))
+	errs := d.Sweep(ctx, changes, func(path []byte, by []int32) {
+		for _, i := range by {
+			paths[i] = append(paths[i], string(path))
+		}
+	})
+	return paths, errs
+}
+
+func TestASweepReadsEachTreeOnceAndFailsOnlyTheChangesThatLackOne(t *testing.T) {
+	// Root N holds src, which is tree N+10, and that holds version N of one file. Version 1 of src is absent.
+	absent, reads := errors.New("absent"), map[model.Hash]int{}
+	d := Differ{Read: func(h model.Hash) ([]byte, error) {
+		reads[h]++
+		switch {
+		case h[0] == 11:
+			return nil, absent
+		case h[0] > 10:
+			return []byte(entry("100644", "kiln.go", h)), nil
+		}
+		return []byte(entry("40000", "src", model.Hash{h[0] + 10})), nil
+	}}
+	history := []Change{{model.Hash{3}, model.Hash{4}}, {model.Hash{2}, model.Hash{3}}, {model.Hash{1}, model.Hash{2}}}
+	paths, errs := sweepAll(t.Context(), &d, history...)
+	if got := fmt.Sprint(paths, errs); got != "[[src/kiln.go] [src/kiln.go] []] [<nil> <nil> absent]" {
+		t.Errorf("got %s", got)
+	}
+	if len(reads) != 8 || slices.Max(slices.Collect(maps.Values(reads))) != 1 {
+		t.Errorf("read %v", reads)
+	}
+
+	clear(reads)
+	cancelled, cancel := context.WithCancel(t.Context())
+	cancel()
+	if _, errs := sweepAll(cancelled, &d, history...); !errors.Is(errs[0], context.Canceled) || len(reads) > 0 {
+		t.Errorf("once cancelled, it read %d trees and gave %v", len(reads), errs)
 	}
 }
 
@@ -88,6 +141,10 @@ func TestLimits(t *testing.T) {
 		d := Differ{Read: func(h model.Hash) ([]byte, error) { return []byte(content(h)), nil }}
 		if err := d.Diff(model.Hash{}, model.Hash{1}, func([]byte, Entry, Entry) {}); !errors.Is(err, ErrLimit) {
 			t.Errorf("%s: got %v", name, err)
+		}
+		d = Differ{Read: d.Read}
+		if errs := d.Sweep(t.Context(), []Change{{After: model.Hash{1}}, {}}, func([]byte, []int32) {}); !errors.Is(errs[0], ErrLimit) || errs[1] != nil {
+			t.Errorf("%s, in a sweep: got %v", name, errs)
 		}
 	}
 }
@@ -117,18 +174,24 @@ func TestRepeatedTreesYieldFewBytesInAll(t *testing.T) {
 
 func FuzzTree(f *testing.F) {
 	f.Add(entry("100644", "a", model.Hash{7})+entry("40000", "b", model.Hash{3}), entry("100755", "a", model.Hash{7})+entry("160000", "b", model.Hash{9}))
+	f.Add("", entry("100644", "a/", model.Hash{7})+entry("40000", "a", model.Hash{3}))
 	f.Add("100644 cut short\x00", "9 x")
 	f.Fuzz(func(t *testing.T, before, after string) {
-		trees := map[model.Hash]string{{1}: before, {2}: after, {3}: entry("100644", "c", model.Hash{8})}
-		d := Differ{Read: func(h model.Hash) ([]byte, error) {
-			// Each is read once, so that no tree holds itself.
-			defer delete(trees, h)
-			return []byte(trees[h]), nil
-		}}
-		_ = d.Diff(model.Hash{1}, model.Hash{2}, func(path []byte, a, b Entry) {
+		newDiffer := func() *Differ {
+			trees := map[model.Hash]string{{1}: before, {2}: after, {3}: entry("100644", "c", model.Hash{8})}
+			return &Differ{Read: func(h model.Hash) ([]byte, error) {
+				// Each is read once, so that no tree holds itself.
+				defer delete(trees, h)
+				return []byte(trees[h]), nil
+			}}
+		}
+		_ = newDiffer().Diff(model.Hash{1}, model.Hash{2}, func(path []byte, a, b Entry) {
 			if len(path) == 0 || a == b || a.IsDir() || b.IsDir() {
 				t.Errorf("not a changed file: %q %v %v", path, a, b)
 			}
 		})
+		if paths, _ := sweepAll(t.Context(), newDiffer(), Change{model.Hash{1}, model.Hash{2}}); slices.Contains(paths[0], "") {
+			t.Errorf("a sweep found an empty path among %q", paths)
+		}
 	})
 }
