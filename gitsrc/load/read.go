@@ -89,8 +89,8 @@ func (j *job) readMainline(ctx context.Context, w *walker, paths *pathFinder) (e
 	next := j.ends[0].Tip
 	for limit := firstSnapshot * snapshotGrowth; ; limit *= snapshotGrowth {
 		next, err = w.firstParents(ctx, next, limit, visit)
+		paths.handOver()
 		if err != nil || next == (model.Hash{}) {
-			paths.handOver()
 			return err
 		}
 		if j.out.mainline != nil && w.known == nil {

@@ -2,6 +2,7 @@ package build
 
 import (
 	"cmp"
+	"math"
 	"path"
 	"slices"
 	"strconv"
@@ -135,6 +136,7 @@ func (b *builder) keptEntries() (kept []model.Entry) {
 			rows[e] = append(rows[e], d.row)
 		}
 	}
+	kept = slices.Grow(kept, len(rows))
 	for i := range b.entries {
 		e := b.entries[i].Entry
 		e.Rows = rows[&b.entries[i]]
@@ -160,13 +162,13 @@ func citesAnotherTracker(file string, bare []cited) bool {
 	if strings.Contains(file, "/") {
 		enough = enoughInFolder
 	}
-	alike := 0
-	for _, c := range bare {
-		if shareAWord(c.entry.Text, c.row.Title) {
+	alike, needed := 0, int(math.Ceil(minAlikeShare*float64(len(bare))))
+	for i := 0; i < len(bare) && alike < needed; i++ {
+		if shareAWord(bare[i].entry.Text, bare[i].row.Title) {
 			alike++
 		}
 	}
-	return len(bare) >= enough && float64(alike) < minAlikeShare*float64(len(bare))
+	return len(bare) >= enough && alike < needed
 }
 
 // ownProjects returns a test of whether a citation's "group/name" is this repository, which may have moved.
