@@ -3,6 +3,8 @@
 package gitsrc_test
 
 import (
+	"errors"
+	"slices"
 	"strings"
 	"testing"
 
@@ -72,6 +74,28 @@ func BenchmarkTrees(b *testing.B) {
 				r.Check(err)
 			}
 			after = before
+		}
+	})
+}
+
+// BenchmarkSweep finds the paths of the whole mainline, in runs as a load does, and one change at a time.
+func BenchmarkSweep(b *testing.B) {
+	r := gittest.Large(b)
+	repo, roots := open(b, r.Dir), hashesIn(r.Git("log", "--first-parent", "--format=%T"))
+	var changes []tree.Change
+	for i := range roots[1:] {
+		changes = append(changes, tree.Change{Before: model.Hash(roots[i+1]), After: model.Hash(roots[i])})
+	}
+	gittest.Measure(b, "in runs", func() {
+		differ := repo.NewReader(2 * gitsrc.SmallCache).NewDiffer()
+		for run := range slices.Chunk(changes, 4096) {
+			r.Check(errors.Join(differ.Sweep(b.Context(), run, func([]byte, []int32) {})...))
+		}
+	})
+	gittest.Measure(b, "one at a time", func() {
+		differ := repo.NewReader(gitsrc.LargeCache / 2).NewDiffer()
+		for _, change := range changes {
+			r.Check(differ.Diff(change.Before, change.After, func([]byte, tree.Entry, tree.Entry) {}))
 		}
 	})
 }

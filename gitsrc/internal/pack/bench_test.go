@@ -4,7 +4,6 @@ package pack
 
 import (
 	"bytes"
-	"errors"
 	"io"
 	"slices"
 	"strings"
@@ -14,7 +13,6 @@ import (
 	"github.com/klauspost/compress/zlib"
 
 	"mergelog/gitsrc/internal/gittest"
-	"mergelog/gitsrc/internal/tree"
 	"mergelog/model"
 )
 
@@ -58,30 +56,5 @@ func BenchmarkInflate(b *testing.B) {
 	})
 }
 
-// BenchmarkSearch compares the mainline's trees, as a load does. Searches on their
-// own would keep the index in the processor's cache, and so hide their cost.
-func BenchmarkSearch(b *testing.B) {
-	r := gittest.Large(b)
-	s, err := Open([]string{r.GitDir() + "/objects"})
-	r.Check(err)
-	roots := strings.Fields(r.Git("log", "--first-parent", "--format=%T"))
-	var changes []tree.Change
-	for i := range roots[1:] {
-		changes = append(changes, tree.Change{Before: model.Hash(plumbing.NewHash(roots[i+1])), After: model.Hash(plumbing.NewHash(roots[i]))})
-	}
-	compareAll := func() {
-		const cacheSize, runLength = 2 << 20, 4096
-		reader := s.NewReader(cacheSize)
-		differ := tree.Differ{Read: func(h model.Hash) ([]byte, error) {
-			_, data, err := reader.Read(h)
-			return data, err
-		}}
-		for run := range slices.Chunk(changes, runLength) {
-			r.Check(errors.Join(differ.Sweep(b.Context(), run, func([]byte, []int32) {})...))
-		}
-	}
-	gittest.Measure(b, "ours", compareAll)
-	defer func(usual int) { guesses = usual }(guesses)
-	guesses = 0
-	gittest.Measure(b, "sort.Search", compareAll)
-}
+// Guesses lets BenchmarkSearch, which needs the packages above this one, turn guessing off.
+var Guesses = &guesses

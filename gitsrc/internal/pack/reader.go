@@ -34,8 +34,8 @@ type Reader struct {
 	cache     cache
 	cacheSize int
 	inflater  inflater
-	chain []entry
-	delta []byte
+	chain     []entry
+	delta     []byte
 	// inflated counts the entries read since pages were last given back.
 	inflated int
 }
