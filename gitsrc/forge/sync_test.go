@@ -294,6 +294,20 @@ func TestARefusedCursorStartsTheSyncOver(t *testing.T) {
 	s.complete(t, s.store(t))
 }
 
+func TestASyncStartsOverOnlySoOften(t *testing.T) {
+	t.Parallel()
+	for refusals, want := range map[int]error{maxLaps: nil, maxLaps + 1: errStartOver} {
+		s := newStandIn(t, "github", 150)
+		// Each lap gets its first page, and is refused the second.
+		s.trouble = func(n int, w http.ResponseWriter, r *http.Request) bool {
+			return n > 1 && n%2 == 1 && n/2 <= refusals && answer(200, `{"errors":[{"type":"INVALID_CURSOR_ARGUMENTS"}]}`)(n, w, r)
+		}
+		if o := s.sync(t.Context(), s.store(t)); !errors.Is(o.err, want) {
+			t.Errorf("after %d refusals: got %v, want %v", refusals, o.err, want)
+		}
+	}
+}
+
 func TestOthersReadAndSyncMeanwhile(t *testing.T) {
 	t.Parallel()
 	s := newStandIn(t, "github", 400)

@@ -1,6 +1,7 @@
 package build_test
 
 import (
+	"fmt"
 	"reflect"
 	"testing"
 
@@ -162,5 +163,20 @@ func TestFindingLinksChangesNothingElse(t *testing.T) {
 	}
 	if !reflect.DeepEqual(x.Merges, before.Merges) || !reflect.DeepEqual(x.Labels, before.Labels) {
 		t.Errorf("got %+v, want %+v", x.Merges, before.Merges)
+	}
+}
+
+func TestOnlyTheNewestCommitsOfOneSecondAreLookedAt(t *testing.T) {
+	// The backport is one of the 256.
+	for written, found := range map[int]bool{255: true, 256: false} {
+		s := story.New()
+		fork, second := s.Head, s.Now.Unix()+1
+		for i := range written {
+			s.Record(s.Push(fmt.Sprint("Fix ", i))).Authored = second
+		}
+		s.BranchAt(fork, "release-1", func() { s.Record(s.Push("Fix 0")).Authored = second })
+		if got := s.Snapshot().Merges[0].Has(model.CherryPickOf); got != found {
+			t.Errorf("among %d commits: found is %t", written, got)
+		}
 	}
 }

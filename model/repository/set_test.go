@@ -163,3 +163,22 @@ func TestAHintThatSomethingIsUnknownNeedsEveryMemberToLackIt(t *testing.T) {
 		}
 	}
 }
+
+func TestAdviceTriesOnlyTheFirstEightTerms(t *testing.T) {
+	s := story.New()
+	s.Merge(1, "wren/dome", "alpha bravo charlie delta echo foxtrot golf hotel")
+	set := workspaceOf(s)
+	h, err := set.Load(t.Context(), repository.SetLoad{})
+	if err != nil {
+		t.Fatal(err)
+	}
+	for input, want := range map[string]string{
+		"alpha bravo charlie delta echo foxtrot golf zzyzx":       "zzyzx matches nothing; without it there is 1 row.",
+		"alpha bravo charlie delta echo foxtrot golf hotel zzyzx": "",
+	} {
+		q, err := query.Parse(input, time.Now())
+		if got := strings.Join(set.Advise(t.Context(), h, query.Request{Query: q}), " "); err != nil || got != want {
+			t.Errorf("%s: got %q, %v", input, got, err)
+		}
+	}
+}
