@@ -185,6 +185,19 @@ func TestHintsSayWhereARangeOrReleaseIs(t *testing.T) {
 	}
 }
 
+func TestAHintNamesTheBranchForAReleaseThatWasTaggedBeforeItsMerge(t *testing.T) {
+	s := story.New()
+	s.Merge(1, "wren/a", "Early")
+	head := s.Commit("Set the version", s.Head)
+	s.Build.Tags = []model.Tag{{Name: "v1.0.0", Commit: head}}
+	s.Push("Merge pull request #2 from wren/release\n\nRelease 1.0.0", head)
+	h := s.Snapshot()
+	h.Range, h.Rows = "v1.0.0", h.Numbered(1)
+	if got := run(t, h, "release:v1.0.0").Hints; len(got) != 1 || got[0] != "release:v1.0.0 has 1 merge outside v1.0.0; use -r main" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestAFilterOnNotesSaysWhatItCannotSee(t *testing.T) {
 	if got := run(t, history(), "has:note").Hints; len(got) != 1 || got[0] != "has:note cannot see 1 merge with no recorded body" {
 		t.Errorf("got %q", got)

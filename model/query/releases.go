@@ -28,7 +28,7 @@ func releaseFilter(value string, _ time.Time) binder {
 		if tests == nil {
 			s.suggestRelease(value)
 		} else {
-			s.explainRelease(value, newest.Name, shipped)
+			s.explainRelease(value, newest, shipped)
 		}
 		return shipped
 	}
@@ -109,19 +109,26 @@ func (s *search) suggestRelease(value string) {
 }
 
 // explainRelease says where the merges are that first shipped in a release, if not all are in view.
-func (s *search) explainRelease(value, newest string, shipped predicate) {
+func (s *search) explainRelease(value string, newest model.Tag, shipped predicate) {
 	all, outside := 0, 0
+	holder, tagged := newest.Name, s.Graph.Find(newest.Commit)
 	for row := range s.Merges {
-		if !s.Merges[row].Hidden && shipped(model.Row(row)) {
-			all++
-			if !s.Contains(model.Row(row)) {
-				outside++
-			}
+		m := &s.Merges[row]
+		if m.Hidden || !shipped(model.Row(row)) {
+			continue
+		}
+		all++
+		if !s.Contains(model.Row(row)) {
+			outside++
+		}
+		// A release's own pull request may be merged after it was tagged, and then only the branch has it all.
+		if m.Commit > tagged && s.Graph.Holds(m.Commit, tagged) {
+			holder = m.Into
 		}
 	}
 	if all == 0 {
-		s.hints = append(s.hints, fmt.Sprintf("release:%s is no merge's first release; use -r %s for all that it holds", quote(value), newest))
+		s.hints = append(s.hints, fmt.Sprintf("release:%s is no merge's first release; use -r %s for all that it holds", quote(value), holder))
 	} else if outside > 0 {
-		s.hints = append(s.hints, fmt.Sprintf("release:%s has %s outside %s; use -r %s", quote(value), text.Count(outside, "merge"), s.Range, newest))
+		s.hints = append(s.hints, fmt.Sprintf("release:%s has %s outside %s; use -r %s", quote(value), text.Count(outside, "merge"), s.Range, holder))
 	}
 }

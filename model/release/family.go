@@ -104,16 +104,27 @@ func (f *Family) hasSeries(version TagName, by model.Tag) bool {
 
 // firstHolding returns a function that gives the first of the tags to have a row. A release's own pull
 // request is often tagged at its head before it is merged, and then has all that it brings in that release.
+// A merge of another branch's release is no such pull request: what it brings are that branch's rows.
 func firstHolding(x *model.Index, tags []model.Tag) func(model.Row) model.Tag {
 	first := x.Graph.FirstContaining(tags)
-	tagged := make(map[model.Hash]bool, len(tags))
+	// tagged holds the branch on which each tagged commit is a row, or "".
+	tagged := make(map[model.CommitID]string, len(tags))
 	for _, tag := range tags {
-		tagged[tag.Commit] = true
+		tagged[x.Graph.Find(tag.Commit)] = ""
+	}
+	for row := range x.Merges {
+		if _, isTagged := tagged[x.Merges[row].Commit]; isTagged {
+			tagged[x.Merges[row].Commit] = x.Merges[row].Into
+		}
 	}
 	return func(row model.Row) model.Tag {
 		m := &x.Merges[row]
 		parents := x.Graph.Commits[m.Commit].Parents
-		if len(parents) == 2 && m.Brought(parents[1]) && tagged[x.Graph.Commits[parents[1]].Hash] {
+		if len(parents) != 2 || !m.Brought(parents[1]) {
+			return first(m.Commit)
+		}
+		branch, isTagged := tagged[parents[1]]
+		if isTagged && (branch == "" || branch == m.Into) {
 			return first(parents[1])
 		}
 		return first(m.Commit)

@@ -146,6 +146,24 @@ func TestAReleasesOwnPullRequestIsInIt(t *testing.T) {
 	}
 }
 
+func TestMergingAnotherBranchsReleaseIsNotInIt(t *testing.T) {
+	s := story.New()
+	s.Tag("1.0.0")
+	var patch model.Hash
+	s.Branch("1.0.x", func() {
+		patch = s.Push("Mend the wheel (#1)")
+		s.Tag("1.0.1")
+	})
+	s.Push("Merge pull request #2 from wren/up\n\nMerge 1.0.1 into main", patch)
+	s.Tag("1.1.0")
+	h := s.Snapshot()
+	for number, want := range map[int]string{1: "1.0.1", 2: "1.1.0"} {
+		if got := h.Merges[h.Numbered(number)[0]].FirstRelease; got != want {
+			t.Errorf("#%d is first in %s, want %s", number, got, want)
+		}
+	}
+}
+
 func matches(t *testing.T, h *model.Snapshot, input string) string {
 	t.Helper()
 	q, err := query.Parse(input, h.Merges[0].MergedAt())
