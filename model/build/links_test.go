@@ -61,6 +61,28 @@ func TestRevertsAndRelands(t *testing.T) {
 		"3 reverts #2, lands again #1", "2 reverts #1, reverted by #3", "1 reverted by #2, landed again as #3")
 }
 
+func TestASecondAttemptMaySaySoInItsTitle(t *testing.T) {
+	for _, c := range []struct {
+		first, second string
+		isBack        bool
+	}{
+		{"Add a rain sensor", "Restore a rain sensor", true},
+		{"dome: add a rain sensor", "dome: re-add a rain sensor", true},
+		{"Park the dome", `Reland "Park the dome"`, true},
+		{"Park the dome", "Park the dome (take 2)", true},
+		{"Remove the rain sensor", "Restore the rain sensor", false},
+		{"Add a rain sensor", "Restore a wind sensor", false},
+	} {
+		s := story.New()
+		s.Merge(1, "wren/a", c.first)
+		s.Merge(2, "sky/revert-1-a", "Undo it")
+		s.Merge(3, "wren/b", c.second)
+		if got := s.Snapshot().Merges[0].Has(model.Relands); got != c.isBack {
+			t.Errorf("%q after %q: lands again is %t", c.second, c.first, got)
+		}
+	}
+}
+
 func TestFirstReleaseIsTheEarliestFinalOne(t *testing.T) {
 	s := story.New()
 	s.Merge(1, "wren/a", "A")

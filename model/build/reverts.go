@@ -192,25 +192,6 @@ func (l *linker) titled(d *draft, quoted string) []model.Link {
 // maxNamesakes bounds how many rows of one title are looked through.
 const maxNamesakes = 64
 
-// findReland links a reverted change to the merge that brought it back: a revert
-// of its revert, or else the next merge on that branch under the same title.
-func (l *linker) findReland(d *draft) {
-	for _, revert := range l.targets(d, model.RevertedBy) {
-		again := l.targets(revert, model.RevertedBy)
-		for _, title := range []string{d.Title, `Reapply "` + d.Title + `"`, `Reapply "` + l.commits[d.Commit].Subject() + `"`} {
-			same := l.withTitle(title)
-			later := same[sort.Search(len(same), func(i int) bool { return same[i].row < revert.row }):]
-			later = later[:min(len(later), maxNamesakes)]
-			if i := slices.IndexFunc(later, func(o *draft) bool { return o.Into == revert.Into }); i >= 0 && again == nil {
-				again = later[i : i+1]
-			}
-		}
-		for _, other := range again {
-			l.connect(other, linkTo(model.Relands, d))
-		}
-	}
-}
-
 // narrowReverts marks a revert as partial where it keeps to a minority of its target's files.
 func narrowReverts(x *model.Index) {
 	for row := range x.Merges {
