@@ -15,9 +15,11 @@ var (
 	// surelyBump matches the titles that only a dependency's bump has, whoever writes them.
 	surelyBump = text.Pattern(`(?i)^\w+\((?:dev-?)?dep(?:s|endencies)(?:-dev)?\)|^(?:deps|dependency|dependencies):|\block ?file maintenance|\bpre-commit autoupdate|` +
 		`^(?:\w+(?:\([^)]*\))?: )?bump (?:the \S+ group\b|\S+ from v?\d\S* to )`)
+	// movesToolchain matches "Update to Go 1.25.9", which changes no manifest where the version is kept in CI's files.
+	movesToolchain = text.Pattern(`(?i)^(?:[\w/-]+: )?(?:update|upgrade) (?:to )?(?:go|golang|node|node\.?js|python|rust|ruby|java|jdk) (?:version )?(?:to )?v?\d+\.\d`)
 	// maybeBump needs a dependency bot, or files that agree.
 	maybeBump = text.Pattern(`(?i)\b(?:bump(?:s|ed)?|update[sd]?|upgrade[sd]?|pin)\b`)
-	toVersion = text.Pattern(`(?i)\b(?:bump(?:s|ed)?|update|upgrade)\b.*(?:\bdependenc|\d\.\d)`)
+	toVersion = text.Pattern(`(?i)(?:\b(?:bump(?:s|ed)?|update|upgrade)\b|^vendor:).*(?:\bdependenc|\d\.\d)`)
 	bumpBot   = text.Pattern(`(?i)dependabot|renovate|greenkeeper|snyk|pyup|depfu|scala-steward|pre-commit-ci`)
 )
 
@@ -27,7 +29,7 @@ func isBump(item model.Item) bool {
 	words := title.Parse(m.Title).Rest
 	lower := strings.ToLower(words)
 	mayBe := func(word string) bool { return strings.Contains(lower, word) }
-	if !slices.ContainsFunc([]string{"bump", "up", "dep", "lock", "pin"}, mayBe) {
+	if !slices.ContainsFunc([]string{"bump", "up", "dep", "lock", "pin", "vendor"}, mayBe) {
 		return false
 	}
 	switch kind := statedKind(item); {
@@ -40,7 +42,7 @@ func isBump(item model.Item) bool {
 	case kind != "" && !isHousekeeping(kind):
 		return false
 	}
-	return toVersion().MatchString(words) && (mayBe("bump") || changesManifest(item))
+	return movesToolchain().MatchString(words) || toVersion().MatchString(words) && (mayBe("bump") || changesManifest(item))
 }
 
 func changesManifest(item model.Item) bool {

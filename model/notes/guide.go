@@ -206,12 +206,17 @@ func (s *source) verdictOnLoss(item model.Item) verdict {
 
 var claimsBackport = text.Pattern(`(?i)back[ -]?port|cherry[ -]?pick`)
 
+// isBackportOfUnknown reports whether a merge calls itself a backport, and no source was found. A revert only speaks of the one that it undoes.
+func isBackportOfUnknown(m *model.Merge) bool {
+	return !m.Has(model.CherryPickOf) && !m.IsRevert() && claimsBackport().MatchString(m.Title+" "+m.Branch)
+}
+
 // fateInComparison says whether a change's side is in doubt, and where a lost one can be had again.
 func (s *source) fateInComparison(item model.Item) (remarks []string) {
 	if other := item.Doubt(); !other.IsZero() {
 		end := map[model.Side]string{model.Gained: s.Comparison.From, model.Lost: s.Comparison.To}[item.Side()]
 		remarks = append(remarks, Escape(end)+" may have it as "+linkTo(other)+"?")
-	} else if m := item.Merge(); item.Side() == model.Lost && !m.Has(model.CherryPickOf) && claimsBackport().MatchString(m.Title+" "+m.Branch) {
+	} else if item.Side() == model.Lost && isBackportOfUnknown(item.Merge()) {
 		remarks = append(remarks, "a backport whose source was not found, so "+Escape(s.Comparison.To)+" may have it?")
 	}
 	if s.hadAlready(item.Row) {
@@ -277,7 +282,7 @@ func (d *Draft) caveat() string {
 	}
 	var gaps []string
 	if bare > 0 {
-		gaps = append(gaps, fmt.Sprintf("the history has no description or changelog entry for %s of the %s gained", text.Number(bare), text.Count(gained, "change")))
+		gaps = append(gaps, fmt.Sprintf("the history has no description or changelog entry for %s of the %s gained, not counting housekeeping", text.Number(bare), text.Count(gained, "change")))
 	}
 	if lacksHistory {
 		gaps = append(gaps, "this clone lacks some commits or changelogs")

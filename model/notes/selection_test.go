@@ -6,6 +6,7 @@ import (
 	"mergelog/model"
 	"mergelog/model/changelog"
 	"mergelog/model/internal/story"
+	"mergelog/model/manifest"
 )
 
 func addChangelog(t *testing.T, s *story.Story, content string) {
@@ -110,4 +111,25 @@ func TestAWorkspaceNamesEachRepositoryAndThanksEachPersonOnce(t *testing.T) {
 		"## dome\n\n- Oil the dome (dome#1, @kite)\n\n## mount\n\n- Oil the mount (mount#1, @kite)\n",
 		"## Contributors\n\n- Ivy Lark (first contribution)\n- @kite (first contribution)\n")
 	expect(t, New(history, history.Items(), Options{Group: ByAuthor, Titles: true}).Markdown(), "## kite\n")
+}
+
+func TestARangeIsOneReleaseDespiteAPackagesTagAndALateMerge(t *testing.T) {
+	s := story.New()
+	s.Files.Manifests = []manifest.Manifest{
+		{Path: "go.mod", Declaration: manifest.Declaration{Name: "example.com/kiln"}},
+		{Path: "api/go.mod", Declaration: manifest.Declaration{Name: "example.com/kiln/api"}},
+	}
+	head := s.Touch(s.Commit("Set the version", s.Head), "version.go")
+	s.Build.Tags = []model.Tag{{Name: "v1.0.0", Commit: head}}
+	s.Touch(s.Push("Merge pull request #1 from wren/release\n\nRelease 1.0.0", head), "version.go")
+	s.Merge(2, "wren/a", "Add a call", "api/call.go", "server.go")
+	s.Tag("api/v0.1.0")
+	s.Merge(3, "wren/b", "Add a wheel", "wheel.go")
+	s.Tag("v1.1.0")
+	h := since(s, 0)
+	h.Range = "v1.0.0..v1.1.0"
+	if first := h.Merges[h.Numbered(2)[0]].FirstRelease; first != "api/v0.1.0" {
+		t.Fatalf("#2 is first in %s", first)
+	}
+	expect(t, markdown(h, Options{}), "# Release notes for v1.1.0 (2020-01-01)\n")
 }

@@ -1,6 +1,7 @@
 package notes
 
 import (
+	"cmp"
 	"slices"
 	"strings"
 	"sync"
@@ -216,26 +217,46 @@ func (s *source) wasPublishedEarlier(row model.Row) bool {
 }
 
 // findSoleRelease returns the one release that the range or the query asks for, or the zero Tag.
-func (s *source) findSoleRelease() (sole model.Tag) {
+func (s *source) findSoleRelease() model.Tag {
 	asksByQuery := len(s.options.Query.Values("release")) > 0
 	if s.Comparison != nil || !asksByQuery && s.end.Name == "" {
-		return sole
+		return model.Tag{}
+	}
+	// shared are the first releases that all the rows so far have.
+	var shared []model.Tag
+	isRuledOut := func(tag model.Tag) bool {
+		isNotTheEnd := !asksByQuery && tag.Commit != s.end.Commit
+		return tag.Name == "" || isNotTheEnd || shared != nil && !slices.Contains(shared, tag)
 	}
 	for _, row := range s.matches {
-		first := s.releases.First(row)
-		isSecond := sole.Name != "" && first != sole
-		isNotTheEnd := !asksByQuery && first.Commit != s.end.Commit
-		switch {
-		case !s.ships(row):
-		case !asksByQuery && !release.IsFinal(s.end) && s.habits.firstOfAny()(row) == s.end:
-			sole = s.end
-		case first.Name == "" || isSecond || isNotTheEnd:
-			return model.Tag{}
-		default:
-			sole = first
+		if !s.ships(row) || !asksByQuery && s.wasMergedAfterItsTag(row) {
+			continue
+		}
+		firsts := s.firstReleases(row)
+		if !asksByQuery && !release.IsFinal(s.end) {
+			firsts = slices.Insert(firsts, 0, s.habits.firstOfAny()(row))
+		}
+		shared = slices.DeleteFunc(firsts, isRuledOut)
+		if len(shared) == 0 {
+			break
 		}
 	}
-	return sole
+	return cmp.Or(shared...)
+}
+
+// firstReleases returns a row's first release, and then that of each family in view. A merge can change both a package and the project.
+func (s *source) firstReleases(row model.Row) []model.Tag {
+	firsts := []model.Tag{s.releases.First(row)}
+	for _, f := range s.releases.Families() {
+		firsts = append(firsts, f.First(row))
+	}
+	return firsts
+}
+
+// wasMergedAfterItsTag is true of the pull request that made a release, which the next release's range then holds.
+func (s *source) wasMergedAfterItsTag(row model.Row) bool {
+	first := s.releases.First(row)
+	return first.Name != "" && s.Graph.Find(first.Commit) < s.Merges[row].Commit
 }
 
 // shippedEarlier returns the releases that had a row's change by a backport, before the row's own did.

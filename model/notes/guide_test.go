@@ -1,0 +1,42 @@
+package notes
+
+import (
+	"testing"
+
+	"mergelog/model"
+	"mergelog/model/internal/story"
+	"mergelog/model/release"
+)
+
+// guideFrom returns the guide from a release branch's tip to the story's head.
+func guideFrom(s *story.Story, from model.Hash) string {
+	noFiles := func(model.Hash, string) []byte { return nil }
+	return markdown(release.Compare(s.Snapshot(), model.Comparison{From: "old", To: "new", Base: from}, noFiles), Options{})
+}
+
+func TestABumpOnTheOldBranchIsNoLostFix(t *testing.T) {
+	s := story.New()
+	var old model.Hash
+	s.Branch("release-1.0", func() {
+		s.Touch(s.Push("Update to Go 1.25.9, 1.26.2 (#1)"), "Vagrantfile")
+		s.Touch(s.Push("vendor: example.com/lens v0.14.1 (#2)"), "go.mod", "vendor/lens.go")
+		s.Touch(s.Push("Update the protocol to 2.1 (#3)"), "protocol.go")
+		old = s.Touch(s.Push("Update Python support to 3.12 (#4)"), "kiln.py")
+	})
+	s.Push("Add a wheel (#5)")
+	expect(t, guideFrom(s, old), "!(#1", "!(#2", "- Update the protocol to 2.1 (#3)", "- Update Python support to 3.12 (#4)", ": 2 lost changes.",
+		"for 1 of the 1 change gained, not counting housekeeping.")
+}
+
+func TestOnlyABackportIsSaidToLackItsSource(t *testing.T) {
+	s := story.New()
+	fork := s.Head
+	source := s.Push("Fix the hinge (#1)")
+	var old model.Hash
+	s.BranchAt(fork, "release-1.0", func() {
+		copied := s.Push("Fix the hinge (#2)\n\n(cherry picked from commit " + source.String() + ")")
+		s.Push("Revert the hinge's backport (#3)\n\nThis reverts commit " + copied.String() + ".")
+		old = s.Push("Fix the latch with a backport (#4)")
+	})
+	expect(t, guideFrom(s, old), "backport (#3)\n", "(#4; a backport whose source was not found, so new may have it?)")
+}
