@@ -47,11 +47,15 @@ var makesRelease = text.Pattern(`(?i)^(?:chore(?:\([\w-]+\))?: )?(?:` +
 	`(?:prepare|prep|cut|tag|publish|release)\b.{0,30}\bv?\d+\.\d+\S*(?: release)?$|` +
 	`(?:bump|update|set)(?: up)?(?: the)? version\b|(?:update|add|prepare)\b.{0,20}\b(?:changelog|release notes)\b)`)
 
+// mergesUp matches "Merge 'tokio-1.51.2' into 'master'", whose changes have rows of their own, and not "Merge Reader into Writer".
+var mergesUp = text.Pattern(`(?i)^merge (?:tag |branch )?\S*\d\.[\dx]\S* into \S+$`)
+
 // isNoChange reports whether an item only carries others, starts the history or makes a release.
 func isNoChange(item model.Item) bool {
 	m := item.Merge()
-	isRoot := len(item.Snapshot.Graph.Commits[m.Commit].Parents) == 0
-	return m.Kind == model.Carrier || m.Hidden && isRoot || m.Kind == model.Direct && makesRelease().MatchString(m.Title) && !isBump(item)
+	parents := len(item.Snapshot.Graph.Commits[m.Commit].Parents)
+	carries := m.Kind == model.Carrier || parents > 1 && mergesUp().MatchString(m.Title)
+	return carries || m.Hidden && parents == 0 || m.Kind == model.Direct && makesRelease().MatchString(m.Title) && !isBump(item)
 }
 
 var (

@@ -133,3 +133,10 @@ func TestARangeIsOneReleaseDespiteAPackagesTagAndALateMerge(t *testing.T) {
 	}
 	expect(t, markdown(h, Options{}), "# Release notes for v1.1.0 (2020-01-01)\n")
 }
+
+func TestMergingAReleaseUpIsNoChange(t *testing.T) {
+	s := story.New()
+	s.Merge(1, "wren/up", "Merge 'kiln-1.0.1' into 'main'", "kiln.go")
+	s.Merge(2, "wren/a", "Merge Reader into Writer", "kiln.go")
+	expect(t, markdown(since(s, 0), Options{}), "!(#1", "- Merge Reader into Writer (#2")
+}

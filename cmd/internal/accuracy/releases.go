@@ -39,13 +39,19 @@ func (o *oracle) releases() ([]figure, error) {
 	return []figure{f}, nil
 }
 
+// mergesAnotherBranch reports whether a merge's second parent has a row on another branch.
+func (o *oracle) mergesAnotherBranch(m *model.Merge) bool {
+	head := o.h.Graph.Commits[m.Commit].Parents[1]
+	return slices.ContainsFunc(o.h.Merges, func(other model.Merge) bool { return other.Commit == head && other.Into != m.Into })
+}
+
 // firstTags returns the earliest final releases that contain a merge, and the earliest pre-releases, among the tags that count.
 func (o *oracle) firstTags(m *model.Merge, counts func(tag string) bool) (finals, others []string, err error) {
 	commit := m.Hash.String()
 	if o.commits[commit].merge {
 		// A release's own pull request may be tagged at its head.
 		atHead, err := o.git("tag", "--points-at", commit+"^2")
-		if err == nil && slices.ContainsFunc(strings.Fields(atHead), counts) {
+		if err == nil && slices.ContainsFunc(strings.Fields(atHead), counts) && !o.mergesAnotherBranch(m) {
 			commit += "^2"
 		}
 	}
