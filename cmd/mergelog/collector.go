@@ -56,7 +56,10 @@ func paceCollector(cached bool) {
 // allowHeap lets the heap grow by 30%, or a large one by 16%, and at least to the largest size allowed
 // so far: collecting below that would not lower the peak. It runs again after the next collection.
 func allowHeap(allowed uint64) {
-	const large, maxPercent = 320 << 20, 100
+	const large = 320 << 20
+	// A busy runtime may run the cleanup late, and this percentage then applies to the next
+	// collection's result too. At 100, one Kubernetes load in six peaked 20 MB higher.
+	const maxPercent = 50
 	live, percent := heapBytes(marked), uint64(30)
 	if live > large {
 		percent = 16

@@ -18,7 +18,7 @@ const (
 	MaxObject = 64 << 20
 	// maxDeltaDepth is above the 4,095 that git allows itself.
 	maxDeltaDepth = 10_000
-	releaseEvery  = 1 << 12
+	releaseEvery  = 1 << 13
 	// cachePerPacked is the most bytes of cache that a byte of pack is worth.
 	cachePerPacked = 64
 )
