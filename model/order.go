@@ -58,6 +58,12 @@ type visit struct {
 	done    int32
 }
 
+// give tells a commit the id of the parent that it waits for.
+func (v *visit) give(parent CommitID) {
+	v.parents[v.done] = parent
+	v.done++
+}
+
 func (o *orderer) find(h Hash) node {
 	if len(o.old.Commits) > 0 {
 		if id := o.old.Find(h); id != NoCommit {
@@ -99,8 +105,7 @@ func (o *orderer) descend(tip node) {
 		if id := o.idOf(parent); id == unplaced {
 			o.enter(parent)
 		} else {
-			top.parents[top.done] = id
-			top.done++
+			top.give(id)
 		}
 	}
 }
@@ -129,7 +134,7 @@ func (o *orderer) enter(n node) {
 	o.spare = o.spare[parents:]
 }
 
-// leave places the commit on top of the stack.
+// leave places the commit on top of the stack, for which the one below it has waited.
 func (o *orderer) leave(top *visit) {
 	var c Commit
 	if top.record != nil {
@@ -138,7 +143,11 @@ func (o *orderer) leave(top *visit) {
 		c = o.old.Commits[top.old]
 	}
 	c.Parents, c.Spine = top.parents, false
-	o.setID(top.node, CommitID(len(o.next.Commits)))
+	id := CommitID(len(o.next.Commits))
+	o.setID(top.node, id)
 	o.next.Commits = append(o.next.Commits, c)
 	o.stack = o.stack[:len(o.stack)-1]
+	if len(o.stack) > 0 {
+		o.stack[len(o.stack)-1].give(id)
+	}
 }
