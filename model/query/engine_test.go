@@ -105,18 +105,6 @@ func TestASupersededSearchLeavesNoTrace(t *testing.T) {
 	}
 }
 
-func TestIndexByEndsIsIndex(t *testing.T) {
-	// Neighbouring bytes are what a borrow between lanes could confuse.
-	rapid.Check(t, func(t *rapid.T) {
-		s, word := rapid.StringMatching(`[abcé]{0,60}`).Draw(t, "s"), rapid.StringMatching(`[abcé]{0,4}`).Draw(t, "word")
-		for from := range len(s) + 1 {
-			if got, want := indexByEnds(s[from:], word), strings.Index(s[from:], word); got != want {
-				t.Fatalf("in %q: got %d, want %d", s[from:], got, want)
-			}
-		}
-	})
-}
-
 func TestALongerWordIsFoundWhereverItsStartWasOrWasNot(t *testing.T) {
 	s := story.New()
 	s.Merge(1, "w/x", "Renew\n\nThe leaf holds a lease, of 12h or 12.")

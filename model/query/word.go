@@ -1,8 +1,6 @@
 package query
 
 import (
-	"encoding/binary"
-	"math/bits"
 	"strings"
 	"unicode/utf8"
 
@@ -60,7 +58,7 @@ func newWord(t token) word {
 // number must end there too: #57 is not #579.
 func (w *word) nextAtWordStart(s string, from int) int {
 	for {
-		i := indexByEnds(s[from:], w.text)
+		i := strings.Index(s[from:], w.text)
 		if i < 0 {
 			return -1
 		}
@@ -69,30 +67,6 @@ func (w *word) nextAtWordStart(s string, from int) int {
 		}
 		from += i + 1
 	}
-}
-
-// indexByEnds is strings.Index, which in prose stops at every place that has the word's first
-// letter. This compares the last letter too, at eight places at once.
-func indexByEnds(s, word string) int {
-	const ones, highs = 0x0101010101010101, 0x8080808080808080
-	at, last := 0, len(word)-1
-	if last > 0 {
-		firsts, lasts := ones*uint64(word[0]), ones*uint64(word[last])
-		load := func(i int) uint64 { return binary.LittleEndian.Uint64([]byte(s[i : i+8])) }
-		for ; at+last+8 <= len(s); at += 8 {
-			// A byte is zero where both ends agree.
-			differ := (load(at) ^ firsts) | (load(at+last) ^ lasts)
-			for found := (differ - ones) &^ differ & highs; found != 0; found &= found - 1 {
-				if i := at + bits.TrailingZeros64(found)/8; s[i:i+len(word)] == word {
-					return i
-				}
-			}
-		}
-	}
-	if i := strings.Index(s[at:], word); i >= 0 {
-		return at + i
-	}
-	return -1
 }
 
 // inTitle ranks the word against a folded title. The bonus orders fuzzy matches.

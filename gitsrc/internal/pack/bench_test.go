@@ -55,6 +55,3 @@ func BenchmarkInflate(b *testing.B) {
 		r.Check(err)
 	})
 }
-
-// Guesses lets BenchmarkSearch, which needs the packages above this one, turn guessing off.
-var Guesses = &guesses

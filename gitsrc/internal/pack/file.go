@@ -161,41 +161,13 @@ func (f *file) parse(idx, data []byte) error {
 
 func (f *file) hashAt(i int) []byte { return f.hashes[i*hashSize : (i+1)*hashSize] }
 
-// guesses is how often search guesses before it falls back on halving. Only BenchmarkSearch changes it.
-var guesses = 6
-
 // search returns the position of the first hash that is not below h.
 func (f *file) search(h model.Hash) int {
 	low, high := 0, int(binary.BigEndian.Uint32(f.fanout[int(h[0])*4:]))
 	if h[0] > 0 {
 		low = int(binary.BigEndian.Uint32(f.fanout[int(h[0]-1)*4:]))
 	}
-	want := binary.BigEndian.Uint64(h[:])
-	below := func(i int) bool {
-		if head := binary.BigEndian.Uint64(f.hashAt(i)); head != want {
-			return head < want
-		}
-		return bytes.Compare(f.hashAt(i), h[:]) < 0
-	}
-	// Hashes are spread evenly, so how far off one is says roughly where to look
-	// next. During a load, each probe that this saves would miss the processor's cache.
-	guess := low + (high-low)*int(want>>40&0xffff)>>16
-	for range guesses {
-		if low == high {
-			return low
-		}
-		guess = min(max(guess, low), high-1)
-		off := int((int64(want>>32) - int64(binary.BigEndian.Uint32(f.hashAt(guess)))) * int64(f.count) >> 32)
-		switch {
-		case below(guess):
-			low, guess = guess+1, guess+max(1, off)
-		case model.Hash(f.hashAt(guess)) == h:
-			return guess
-		default:
-			high, guess = guess, guess+min(-1, off)
-		}
-	}
-	return low + sort.Search(high-low, func(i int) bool { return !below(low + i) })
+	return low + sort.Search(high-low, func(i int) bool { return bytes.Compare(f.hashAt(low+i), h[:]) >= 0 })
 }
 
 // find returns where an object's entry starts, and the CRC-32 of that entry.
