@@ -8,7 +8,7 @@ import (
 )
 
 // preferHugePages asks for huge pages for the heap's first stretch. With small
-// ones, page faults are a quarter of a cached query's time. Go offers no setting for
+// ones, page faults are over a quarter of a cached query's time. Go offers no setting for
 // it, so the stretch is allocated, advised and freed, and the heap then reuses it.
 func preferHugePages() {
 	defer debug.SetGCPercent(debug.SetGCPercent(-1))
