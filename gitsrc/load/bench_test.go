@@ -27,7 +27,8 @@ func BenchmarkCache(b *testing.B) {
 	r, dir := gittest.Large(b), b.TempDir()
 	repo, err := gitsrc.Open(r.Dir)
 	r.Check(err)
-	h, err := New(repo).Load(b.Context(), Options{CacheDir: dir})
+	loader := New(repo)
+	h, err := loader.Load(b.Context(), Options{CacheDir: dir})
 	r.Check(err)
 	type index struct {
 		Commits []model.Commit
@@ -39,7 +40,7 @@ func BenchmarkCache(b *testing.B) {
 	var encoded bytes.Buffer
 	r.Check(gob.NewEncoder(&encoded).Encode(index{h.Graph.Commits, h.Merges, h.Labels, h.Paths, h.Changed}))
 	gittest.Measure(b, "ours", func() {
-		if cache.Read(dir, repo.GitDir(), nil) == nil {
+		if cache.Read(dir, repo.GitDir(), cache.Need{Key: loader.last.Load().Key}) == nil {
 			b.Fatal("the cache was not read")
 		}
 	})

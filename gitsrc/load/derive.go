@@ -37,7 +37,7 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 		Branches: h.branches, OffBranch: h.offBranch,
 		Listings: files.listings, Messages: j.earlier.Messages,
 	}}
-	labeller := j.prepareLabels(label.Input{Remote: j.remote, Ownership: files.ownership, Rules: j.rules})
+	j.labeller.Prepare(label.Input{Remote: j.remote, Ownership: files.ownership, Rules: j.rules})
 	in.Pulls = j.readPulls()
 	in.Changelog = func() []changelog.Entry {
 		read, _ := files.changelogs()
@@ -48,6 +48,7 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 	if err != nil {
 		return nil, err
 	}
+	links := build.PrepareLinks(x)
 	d.Changelogs, err = files.changelogs()
 	if err != nil {
 		return nil, err
@@ -66,12 +67,12 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 		return nil, err
 	}
 
-	return d, j.labelAndLink(ctx, x, labeller, d)
+	return d, j.labelAndLink(ctx, x, links, d)
 }
 
 // labelAndLink completes the index. Labels look at no links, and linking changes
 // nothing else, so the two are worked out side by side, and the labels shown first.
-func (j *job) labelAndLink(ctx context.Context, x *model.Index, labeller *label.Labeller, d *derived) (err error) {
+func (j *job) labelAndLink(ctx context.Context, x *model.Index, links build.LinkFinder, d *derived) (err error) {
 	j.out.report(model.Progress{Stage: model.Labelling})
 	head := x.Select(x.Graph.Find(j.head), nil)
 	var unlinked *model.Index
@@ -79,8 +80,8 @@ func (j *job) labelAndLink(ctx context.Context, x *model.Index, labeller *label.
 		unlinked = x.Copy()
 	}
 	var linking sync.WaitGroup
-	linking.Go(func() { d.Patches = j.linkByChanges(ctx, x) })
-	d.ownLabels = labeller.Assign(x, head)
+	linking.Go(func() { d.Patches = j.linkByChanges(ctx, x, links) })
+	d.ownLabels = j.labeller.Assign(x, head)
 	if unlinked != nil {
 		err = j.out.rows(ctx, d.ownLabels.Apply(unlinked))
 	}
@@ -120,14 +121,6 @@ func (j *job) onlyReleasesChanged(h *history, key cache.Key) bool {
 		slices.EqualFunc(h.graph.Commits, j.earlier.Index.Graph.Commits, sameHash)
 }
 
-func (j *job) prepareLabels(in label.Input) *label.Labeller {
-	earlier := label.Earlier{Memo: j.earlier.Labels}
-	if j.earlier.Index != nil {
-		earlier.Labels = j.earlier.Index.Labels
-	}
-	return label.Prepare(in, earlier)
-}
-
 func (j *job) readPulls() (pulls []model.Pull) {
 	if j.pullsVersion != "" {
 		pulls, j.gaps.pulls = j.pulls.All()
@@ -143,7 +136,7 @@ func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, 
 	if j.out.reloads {
 		d.Scans = scans
 	}
-	paths.askForRows(x)
+	d.Changes = paths.askForRows(x)
 	if !j.showsFirstLoad() {
 		return x, nil
 	}
@@ -151,8 +144,8 @@ func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, 
 }
 
 // linkByChanges links the backports and reverts that only their changes give away.
-func (j *job) linkByChanges(ctx context.Context, x *model.Index) (patches []cache.Patch) {
-	build.FindLinks(x, func(pairs []build.Pair) (same []bool) {
+func (j *job) linkByChanges(ctx context.Context, x *model.Index, links build.LinkFinder) (patches []cache.Patch) {
+	links.Find(x, func(pairs []build.Pair) (same []bool) {
 		patches = comparePatches(ctx, j.objects, pairs, j.earlier.Patches)
 		for _, p := range patches {
 			same = append(same, p.Same)

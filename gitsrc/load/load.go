@@ -18,6 +18,7 @@ import (
 	"mergelog/model"
 	"mergelog/model/build"
 	"mergelog/model/config"
+	"mergelog/model/label"
 )
 
 // Options say what to load, and whom to tell along the way.
@@ -123,10 +124,11 @@ type job struct {
 	// pulls is what inputs.pullsVersion stands for.
 	pulls Pulls
 	// earlier spares work, and never changes the result. It may be empty.
-	earlier *cache.Entry
-	objects objectSource
-	out     output
-	gaps    *gaps
+	earlier  *cache.Entry
+	labeller *label.Labeller
+	objects  objectSource
+	out      output
+	gaps     *gaps
 }
 
 // objectSource is a repository without its refs and settings.

@@ -10,9 +10,11 @@ import (
 	"time"
 
 	"mergelog/gitsrc"
+	"mergelog/gitsrc/internal/cache"
 	"mergelog/gitsrc/internal/tree"
 	"mergelog/model"
 	"mergelog/model/build"
+	"mergelog/model/digest"
 	"mergelog/model/text"
 )
 
@@ -30,8 +32,8 @@ type run struct {
 type pathFinder struct {
 	source  objectSource
 	partial bool
-	known   *model.Index
-	// recalled holds each row's paths in known, if it is there, and numbers its change's number otherwise, or -1.
+	earlier *cache.Entry
+	// recalled holds each row's paths in earlier, if it is there, and numbers its change's number otherwise, or -1.
 	recalled [][]model.PathID
 	numbers  []int
 	// run is being filled, and asked numbers every pair ever put in one.
@@ -50,10 +52,10 @@ type pathFinder struct {
 	err               error
 }
 
-// newPathFinder starts from the paths of known, which may be nil.
-func newPathFinder(ctx context.Context, source objectSource, partial bool, known *model.Index) *pathFinder {
+// newPathFinder starts from the paths of earlier, which may be empty.
+func newPathFinder(ctx context.Context, source objectSource, partial bool, earlier *cache.Entry) *pathFinder {
 	p := &pathFinder{
-		source: source, partial: partial, known: known, asked: map[build.Trees]int{}, runs: make(chan run, 4096), ids: map[string]model.PathID{},
+		source: source, partial: partial, earlier: earlier, asked: map[build.Trees]int{}, runs: make(chan run, 4096), ids: map[string]model.PathID{},
 	}
 	for range runtime.GOMAXPROCS(0) {
 		p.workers.Go(func() { p.work(ctx) })
@@ -161,22 +163,34 @@ func (p *pathFinder) progress() model.Progress {
 	return model.Progress{Stage: model.ReadingPaths, Done: p.done, Total: p.run.first + len(p.run.pairs)}
 }
 
-// askForRows asks for those of the rows' changes that are still unknown. Nothing can be asked after it.
-func (p *pathFinder) askForRows(x *model.Index) {
-	earlier := newRecaller(cmp.Or(p.known, &model.Index{Graph: &model.Graph{}}))
+// askForRows asks for those of the rows' changes that are still unknown, and returns the sum of each. Nothing can be asked after it.
+func (p *pathFinder) askForRows(x *model.Index) (sums []uint64) {
+	earlierRow := make(map[uint64]int32, len(p.earlier.Changes))
+	for row, sum := range p.earlier.Changes {
+		earlierRow[sum] = int32(row)
+	}
 	p.recalled, p.numbers = make([][]model.PathID, len(x.Merges)), slices.Repeat([]int{-1}, len(x.Merges))
+	sums = make([]uint64, len(x.Merges))
+	var summer digest.Summer[build.Trees]
+	var pair build.Trees
 	for row := range x.Merges {
-		if pair, known := build.TreesOf(x, &x.Merges[row]); known {
-			_, tip := x.Span(&x.Merges[row])
-			p.recalled[row] = earlier.paths(pair, &x.Graph.Commits[tip])
-			if p.recalled[row] == nil {
-				p.numbers[row] = p.ask(pair)
-			}
+		var known bool
+		pair, known = build.TreesOf(x, &x.Merges[row])
+		if !known {
+			continue
+		}
+		sums[row] = summer.Sum(&pair)
+		if before, found := earlierRow[sums[row]]; found {
+			p.recalled[row] = p.earlier.Index.PathsOf(model.Row(before))
+		}
+		if p.recalled[row] == nil {
+			p.numbers[row] = p.ask(pair)
 		}
 	}
 	p.handOver()
 	close(p.runs)
 	p.asked = nil
+	return sums
 }
 
 // wait reports progress until every comparison has ended.
@@ -217,9 +231,9 @@ func (p *pathFinder) fill(ctx context.Context, x *model.Index, report func(model
 	}
 	// The known paths go after those found, each standing for its twin if it was found again.
 	var twins []model.PathID
-	if p.known != nil {
-		twins, p.paths = make([]model.PathID, 0, len(p.known.Paths)), slices.Grow(p.paths, len(p.known.Paths))
-		for _, path := range p.known.Paths {
+	if known := p.earlier.Index; known != nil {
+		twins, p.paths = make([]model.PathID, 0, len(known.Paths)), slices.Grow(p.paths, len(known.Paths))
+		for _, path := range known.Paths {
 			id, found := p.ids[path]
 			if !found {
 				id, p.paths = model.PathID(len(p.paths)), append(p.paths, path)

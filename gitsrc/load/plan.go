@@ -11,6 +11,7 @@ import (
 	"mergelog/model/build"
 	"mergelog/model/config"
 	"mergelog/model/digest"
+	"mergelog/model/label"
 )
 
 // inputs are all that an index is made from, besides objects. To give a stage a
@@ -127,8 +128,12 @@ func (p *plan) ends() []build.Branch {
 }
 
 func (p *plan) newJob(earlier *cache.Entry) *job {
+	var labelled label.Earlier
+	if earlier != nil {
+		labelled = label.Earlier{Labels: earlier.Index.Labels, Memo: earlier.Labels}
+	}
 	return &job{
 		inputs: p.inputs, ends: p.ends(), pulls: p.opts.Pulls, earlier: cmp.Or(earlier, &cache.Entry{}),
-		objects: p.repo, out: p.output(), gaps: &p.gaps,
+		labeller: label.NewLabeller(labelled), objects: p.repo, out: p.output(), gaps: &p.gaps,
 	}
 }

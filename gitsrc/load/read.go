@@ -38,7 +38,7 @@ type history struct {
 // read reads the commits that the earlier entry lacks, and sets the search for their paths going.
 func (j *job) read(ctx context.Context) (*history, error) {
 	h := &history{
-		paths:   newPathFinder(ctx, j.objects, j.partial, j.earlier.Index),
+		paths:   newPathFinder(ctx, j.objects, j.partial, j.earlier),
 		objects: j.objects.NewReader(gitsrc.LargeCache / 4),
 	}
 	w := newWalker(j.objects, h.objects, j.shallow)

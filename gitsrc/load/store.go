@@ -34,7 +34,7 @@ func (p *plan) bestEntry(key cache.Key, last *cache.Entry) *cache.Entry {
 	if p.opts.Range == "" || holdsTip || p.isAnsweredBy(key, usual) {
 		return usual
 	}
-	offBranch := cache.Read(p.opts.CacheDir, p.repo.GitDir()+cache.OffBranch, nil)
+	offBranch := cache.Read(p.opts.CacheDir, p.repo.GitDir()+cache.OffBranch, cache.Need{Key: key})
 	if usual == nil || p.isAnsweredBy(key, offBranch) {
 		return offBranch
 	}
@@ -43,13 +43,11 @@ func (p *plan) bestEntry(key cache.Key, last *cache.Entry) *cache.Entry {
 
 // readUsualEntry leaves out what the caller will not look at, unless the entry must be brought up to date.
 func (p *plan) readUsualEntry(key cache.Key) *cache.Entry {
-	if p.opts.NoText {
-		entry := cache.Read(p.opts.CacheDir, p.repo.GitDir(), &cache.Brief{Key: key, NoPaths: p.opts.NoPaths})
-		if entry == nil || !entry.Brief || p.isAnsweredBy(key, entry) {
-			return entry
-		}
+	entry := cache.Read(p.opts.CacheDir, p.repo.GitDir(), cache.Need{Key: key, NoText: p.opts.NoText, NoPaths: p.opts.NoPaths})
+	if entry == nil || !entry.Brief || p.isAnsweredBy(key, entry) {
+		return entry
 	}
-	return cache.Read(p.opts.CacheDir, p.repo.GitDir(), nil)
+	return cache.Read(p.opts.CacheDir, p.repo.GitDir(), cache.Need{Key: key})
 }
 
 // isAnsweredBy reports whether carrying out the plan would give the entry's index.

@@ -62,15 +62,18 @@ func findPeople(in Input) population {
 	return population{people.NewDirectory(seen, mailmap, cmp.Or(noReply[parseRemote(in.Remote).forge], gitHubNoReply())), renames}
 }
 
-// nameAuthors gives each row the person who wrote it, under one name throughout:
-// their login where the history proves it, and otherwise their usual name.
-func (b *builder) nameAuthors(directory *people.Directory) {
+// sightings returns where each row came from and who wrote it, oldest first.
+func (b *builder) sightings(directory *people.Directory) []people.Sighting {
 	sightings := make([]people.Sighting, len(b.drafts))
-	oldestFirst := func(i int) *draft { return b.drafts[len(b.drafts)-1-i] }
-	parallel.Each(len(sightings), func(i int) { sightings[i] = b.sight(oldestFirst(i), directory) })
-	directory.Learn(sightings, b.home())
+	parallel.Each(len(sightings), func(i int) { sightings[i] = b.sight(b.drafts[len(b.drafts)-1-i], directory) })
+	return sightings
+}
+
+// nameAuthors gives each row the person who wrote it, under one name throughout: their login
+// where the history proves it, and otherwise their usual name. The directory must have learned from the sightings.
+func (b *builder) nameAuthors(directory *people.Directory, sightings []people.Sighting) {
 	parallel.Each(len(sightings), func(i int) {
-		d, author := oldestFirst(i), directory.Author(sightings[i])
+		d, author := b.drafts[len(b.drafts)-1-i], directory.Author(sightings[i])
 		d.setAuthor(author)
 		d.openedByBot = people.IsBot(author.Login) || people.IsBot(author.Name)
 		d.ByBot = d.openedByBot
@@ -135,13 +138,13 @@ func (b *builder) sight(d *draft, directory *people.Directory) people.Sighting {
 		people.Signature
 		commits int
 	}
-	var writers []writer
+	writers := make([]writer, 0, maxWriters)
 	own := b.ownCommits(d)
 	for _, id := range slices.Backward(own) {
 		who := signature(&b.commits[id])
 		if i := slices.IndexFunc(writers, func(w writer) bool { return directory.Same(w.Signature, who) }); i >= 0 {
 			writers[i].commits++
-		} else if len(writers) < maxWriters && (writers == nil || !people.IsBot(who.Name)) {
+		} else if len(writers) < maxWriters && (len(writers) == 0 || !people.IsBot(who.Name)) {
 			// A robot that tidies someone's branch is none of its writers.
 			writers = append(writers, writer{who, 1})
 		}

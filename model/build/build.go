@@ -86,9 +86,8 @@ type builder struct {
 // Index builds the rows of every branch. The graph may be incomplete. It is done
 // sooner with the scans of an earlier call, and returns those for the next.
 func Index(in Input, earlier []Scan) (*model.Index, []Scan) {
-	// These two get the input, which nothing changes, and have no way to the builder.
-	everyone := inBackground(findPeople, in)
-	releases := inBackground(Releases, in)
+	everyone := inBackground(func() population { return findPeople(in) })
+	releases := inBackground(func() []model.Tag { return Releases(in) })
 
 	b := &builder{Input: in, commits: in.Graph.Commits, remote: parseRemote(in.Remote)}
 	unplaced := b.placePulls()
@@ -98,21 +97,28 @@ func Index(in Input, earlier []Scan) (*model.Index, []Scan) {
 	}
 	b.describeRows(earlier)
 	b.link()
+
+	directory, home := everyone().directory, b.home()
+	sightings := b.sightings(directory)
+	addresses := inBackground(func() []model.Address {
+		directory.Learn(sightings, home)
+		return directory.Addresses()
+	})
 	b.hideExceptions()
 	b.findURLs()
 	batches := b.findBatches()
-	b.nameAuthors(everyone().directory)
-
-	x := &model.Index{Graph: in.Graph, Merges: b.merges, Batches: batches, Addresses: everyone().directory.Addresses(), Renames: everyone().renames}
-	x.Entries = b.keptEntries()
+	x := &model.Index{Graph: in.Graph, Merges: b.merges, Batches: batches, Renames: everyone().renames, Entries: b.keptEntries()}
+	x = WithReleases(x, releases())
+	x.Addresses = addresses()
+	b.nameAuthors(directory, sightings)
 	x.Labels = make([][]model.Label, len(b.drafts))
 	parallel.Each(len(b.drafts), func(row int) { x.Labels[row] = b.drafts[row].finish(b.scans[row].Facts) })
-	return WithReleases(x, releases()), b.scans
+	return x, b.scans
 }
 
-// inBackground starts a pass, and returns a function that waits for its result.
-func inBackground[T any](pass func(Input) T, in Input) func() T {
-	result := sync.OnceValue(func() T { return pass(in) })
+// inBackground starts a pass that does not touch the builder, and returns a function that waits for its result.
+func inBackground[T any](pass func() T) func() T {
+	result := sync.OnceValue(pass)
 	go result()
 	return result
 }
@@ -135,12 +141,23 @@ func (d *draft) finish(facts *body.Facts) (labels []model.Label) {
 	return append(onForge, labels...)
 }
 
-// FindLinks adds the links that rest on what the rows changed, and so needs the paths of x.
-// It changes only the rows' Links. samePatch is asked only about likely pairs.
-func FindLinks(x *model.Index, samePatch SamePatch) {
+// LinkFinder adds the links that rest on what the rows changed.
+type LinkFinder struct{ catalogue func() *catalogue }
+
+// PrepareLinks starts the work that needs no paths, so that it can run while those are found.
+// The rows' titles and links must not change until Find.
+func PrepareLinks(x *model.Index) LinkFinder {
+	return LinkFinder{inBackground(func() *catalogue { return newCatalogue(x) })}
+}
+
+// Find takes the same rows with their paths, and changes only their Links. samePatch is asked only about likely pairs.
+func (f LinkFinder) Find(x *model.Index, samePatch SamePatch) {
+	c := f.catalogue()
 	checkNamesakes(x)
 	narrowReverts(x)
-	linkBackports(x, samePatch)
+	if c != nil {
+		newMatcher(x, c).linkBackports(samePatch)
+	}
 	markPartialBackports(x)
 }
 

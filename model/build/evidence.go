@@ -32,11 +32,7 @@ var cheapEvidence = []evidence{
 }
 
 // linkBackports links the rows on release branches to the sources that they do not name.
-func linkBackports(x *model.Index, samePatch SamePatch) {
-	m := newMatcher(x)
-	if m == nil {
-		return
-	}
+func (m *matcher) linkBackports(samePatch SamePatch) {
 	// A source on the main branch says more than a sibling, which may hold other changes too.
 	for _, m.siblingsToo = range []bool{false, true} {
 		for _, e := range cheapEvidence {

@@ -154,7 +154,7 @@ func TestFindingLinksChangesNothingElse(t *testing.T) {
 	x, _ := build.Index(inputOf(s), nil)
 	x.Paths, x.Changed = h.Paths, h.Changed
 	before := x.Copy()
-	build.FindLinks(x, func(pairs []build.Pair) []bool { return make([]bool, len(pairs)) })
+	build.PrepareLinks(x).Find(x, func(pairs []build.Pair) []bool { return make([]bool, len(pairs)) })
 	if !x.Merges[0].Has(model.CherryPickOf) {
 		t.Fatalf("no backport was found: %+v", x.Merges)
 	}

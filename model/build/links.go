@@ -51,10 +51,8 @@ func (b *builder) link() {
 	parallel.Spans(len(b.drafts), func(from, to int) {
 		own := *l
 		for i := from; i < to; i++ {
-			if d, r := b.drafts[i], &b.scans[i]; r.Cites && !d.pr.Rollup {
-				own.asked = false
-				found[i] = append(own.cherryPickSources(d), own.revertTargets(d)...)
-				r.Cites = own.asked
+			if d, scan := b.drafts[i], &b.scans[i]; !d.pr.Rollup {
+				found[i] = append(own.search(d, &scan.Picks, own.cherryPickSources), own.search(d, &scan.Reverts, own.revertTargets)...)
 			}
 		}
 	})
@@ -74,6 +72,17 @@ func (b *builder) link() {
 		b.entries = b.Changelog()
 	}
 	l.citeRows()
+}
+
+// search looks for one kind of link, unless the row's texts are known to name none. It notes whether they do, for the next index.
+func (l *linker) search(d *draft, mayName *bool, find func(*draft) []model.Link) []model.Link {
+	if !*mayName {
+		return nil
+	}
+	l.asked = false
+	links := find(d)
+	*mayName = l.asked
+	return links
 }
 
 // group files the rows that have a key under it, oldest first.

@@ -3,12 +3,10 @@ package build
 import (
 	"cmp"
 	"slices"
-	"strings"
 	"sync"
 
 	"mergelog/model"
 	"mergelog/model/internal/dialect"
-	"mergelog/model/internal/parallel"
 	"mergelog/model/internal/title"
 )
 
@@ -20,130 +18,40 @@ const (
 	maxLag = 2 * 365 * day
 )
 
-// matcher holds what the evidence is looked up in, and makes the links that it proves.
+// matcher makes the links that the evidence proves.
 type matcher struct {
 	*model.Index
-	// backports are the rows to find sources for, oldest first.
-	backports []model.Row
+	*catalogue
 	// siblingsToo lets a source be on another release branch.
 	siblingsToo bool
-	// settled holds the backports' commits whose source is known.
-	settled map[model.CommitID]bool
-
-	owner []model.Row
-	// forkedAt holds each commit's newest ancestor on the main branch.
-	forkedAt []model.CommitID
-	mainTip  model.CommitID
-	// crossed is true for a commit that may have another release branch's among its ancestors.
-	crossed []bool
-	// titleKeys go with the rows, and subjectKeys with the commits.
-	titleKeys, subjectKeys []uint64
-
-	// These hold the keys that some backport has. Their rows are newest first.
-	byWords    map[uint64][]model.Row
-	bySubject  map[uint64][]model.CommitID
-	byAuthored map[int64][]model.CommitID
-	byNumber   map[int][]model.Row
-	byPath     func() map[model.PathID][]model.Row
+	// settled is true for a backport's commit whose source is known.
+	settled []bool
+	// byPath holds, newest first, the rows that changed each path of an open backport.
+	byPath func() [][]model.Row
 
 	// These remember what has been worked out of a title.
 	words    map[model.Row][]string
 	gistKeys map[model.Row]uint64
 }
 
-// newMatcher returns nil for an index without backports.
-func newMatcher(x *model.Index) *matcher {
-	m := &matcher{Index: x, settled: map[model.CommitID]bool{}, words: map[model.Row][]string{}, gistKeys: map[model.Row]uint64{}}
-	onMain := func(other *model.Merge) bool { return !other.OnReleaseBranch }
-	for i := range slices.Backward(x.Merges) {
-		row, b := model.Row(i), &x.Merges[i]
-		// What was picked from a release branch to the main one began there.
-		if b.OnReleaseBranch && b.Kind != model.Carrier && !b.Rollup && !slices.ContainsFunc(x.Linked(row, model.CherryPickedAs), onMain) {
-			m.backports = append(m.backports, row)
-		}
+func newMatcher(x *model.Index, c *catalogue) *matcher {
+	m := &matcher{
+		Index: x, catalogue: c, settled: make([]bool, len(x.Graph.Commits)),
+		words: map[model.Row][]string{}, gistKeys: map[model.Row]uint64{},
 	}
-	if m.backports == nil {
-		return nil
-	}
-	m.owner = owners(len(x.Graph.Commits), x.Merges)
-	m.forkedAt = x.Graph.ForkPoints()
-	m.mainTip = slices.Max(m.forkedAt)
-	m.crossed = m.findCrossings()
 	m.byPath = sync.OnceValue(m.indexPaths)
-	m.indexWords()
 	return m
 }
 
-func (m *matcher) findCrossings() []bool {
-	commits, crossed := m.Graph.Commits, make([]bool, len(m.owner))
-	isOfOneBranch := func(a, b model.Row) bool {
-		return a != model.NoRow && b != model.NoRow && m.Merges[a].Into == m.Merges[b].Into
-	}
-	for id := range commits {
-		crossed[id] = slices.ContainsFunc(commits[id].Parents, func(parent model.CommitID) bool {
-			isOnMain := parent <= m.forkedAt[id]
-			return !isOnMain && (crossed[parent] || !isOfOneBranch(m.owner[id], m.owner[parent]))
-		})
-	}
-	return crossed
-}
-
-// indexWords files every row and commit under the titles, subjects, dates and numbers that the backports have.
-func (m *matcher) indexWords() {
-	commits := m.Graph.Commits
-	m.titleKeys, m.subjectKeys = make([]uint64, len(m.Merges)), make([]uint64, len(commits))
-	parallel.Each(len(m.Merges), func(row int) { m.titleKeys[row] = title.Key(title.Core(m.Merges[row].Title)) })
-	parallel.Each(len(commits), func(id int) { m.subjectKeys[id] = title.Key(title.Core(commits[id].Subject())) })
-
-	m.byWords, m.bySubject = map[uint64][]model.Row{}, map[uint64][]model.CommitID{}
-	m.byAuthored, m.byNumber = map[int64][]model.CommitID{}, make(map[int][]model.Row, len(m.Merges))
-	for _, row := range m.backports {
-		m.byWords[m.titleKeys[row]] = nil
-		for _, id := range m.openCommits(row) {
-			m.byWords[m.subjectKeys[id]], m.bySubject[m.subjectKeys[id]], m.byAuthored[commits[id].Authored] = nil, nil, nil
-		}
-	}
-	delete(m.byWords, 0)
-	for i := range m.Merges {
-		row, merge := model.Row(i), &m.Merges[i]
-		if merge.Kind == model.Carrier {
-			continue
-		}
-		if merge.Number != 0 {
-			m.byNumber[merge.Number] = append(m.byNumber[merge.Number], row)
-		}
-		addIfWanted(m.byWords, m.titleKeys[row], row)
-		// `git cherry-pick -m 1` copies a merge too.
-		for _, id := range append([]model.CommitID{merge.Commit}, merge.Commits...) {
-			if m.owner[id] == row && commits[id].FirstParent() != model.NoCommit {
-				addIfWanted(m.byWords, m.subjectKeys[id], row)
-				addIfWanted(m.bySubject, m.subjectKeys[id], id)
-				addIfWanted(m.byAuthored, commits[id].Authored, id)
-			}
-		}
-	}
-}
-
-// maxFiled bounds the values under one key, so that a subject used by thousands does not take quadratic time.
-const maxFiled = 256
-
-func addIfWanted[K, V comparable](filed map[K][]V, key K, value V) {
-	values, wanted := filed[key]
-	isRepeat := len(values) > 0 && values[len(values)-1] == value
-	if wanted && !isRepeat && len(values) < maxFiled {
-		filed[key] = append(values, value)
-	}
-}
-
 // indexPaths files the rows under the paths that the open backports changed.
-func (m *matcher) indexPaths() map[model.PathID][]model.Row {
+func (m *matcher) indexPaths() [][]model.Row {
 	wanted := make([]bool, len(m.Paths))
 	for _, row := range m.backports {
 		for _, path := range m.PathsOf(row) {
 			wanted[path] = wanted[path] || m.isOpen(row)
 		}
 	}
-	byPath := map[model.PathID][]model.Row{}
+	byPath := make([][]model.Row, len(m.Paths))
 	for row, paths := range m.Changed {
 		for _, path := range paths {
 			if wanted[path] {
@@ -158,18 +66,8 @@ func (m *matcher) indexPaths() map[model.PathID][]model.Row {
 func (m *matcher) isOpen(row model.Row) bool { return !m.Merges[row].Has(model.CherryPickOf) }
 
 // openCommits returns a row's own commits whose source is still to be found, oldest first.
-func (m *matcher) openCommits(row model.Row) (open []model.CommitID) {
-	b := &m.Merges[row]
-	for _, id := range slices.Backward(b.Commits) {
-		c := &m.Graph.Commits[id]
-		if m.owner[id] != row || len(c.Parents) != 1 || c.Parents[0] == model.NoCommit || m.settled[id] {
-			continue
-		}
-		if m.isOpen(row) || len(b.Commits) > 1 && !strings.Contains(c.Message, "picked from commit") {
-			open = append(open, id)
-		}
-	}
-	return open
+func (m *matcher) openCommits(row model.Row) []model.CommitID {
+	return slices.DeleteFunc(m.uncitedCommits(m.Index, row), func(id model.CommitID) bool { return m.settled[id] })
 }
 
 func (m *matcher) numbered(digits string) (rows []model.Row) {

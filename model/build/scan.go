@@ -22,8 +22,10 @@ type Scan struct {
 	TitleKey uint64
 	// Facts is nil where there are none.
 	Facts *body.Facts
-	// Cites is true where the texts may name another change, Credits a co-author, and Reviewed a reviewer.
-	Cites, Credits, Reviewed bool
+	// Picks and Reverts are true where the texts may name a change that the row copies, or undoes.
+	Picks, Reverts bool
+	// Credits is true where they may name a co-author, and Reviewed a reviewer.
+	Credits, Reviewed bool
 }
 
 // scanInputs are all that a Scan is made from.
@@ -42,7 +44,7 @@ type scanInputs struct {
 	kind, mark string
 	// The forges are those of the message's wording, of the remote, and of the number.
 	messageForge, remoteForge, numberForge dialect.Forge
-	// The search for links reads these too, and clears Cites if it finds nothing.
+	// The search for links reads these too, and clears Picks and Reverts if it finds nothing.
 	branch, remote string
 }
 
@@ -121,7 +123,8 @@ func (in *scanInputs) scan(key uint64) Scan {
 	if !in.carrier {
 		in.addClosedIssues(&facts)
 		in.addBreakingCommits(&facts)
-		scan.Cites, scan.Credits, scan.Reviewed = true, in.anyOwnMessage(mentionsCoAuthor), in.anyOwnMessage(dialect.MentionsReviewers)
+		scan.Picks, scan.Reverts = true, true
+		scan.Credits, scan.Reviewed = in.anyOwnMessage(mentionsCoAuthor), in.anyOwnMessage(dialect.MentionsReviewers)
 	}
 	if facts.Note != "" || facts.ActionRequired || facts.Fixes != nil || facts.Commands != nil {
 		scan.Facts = new(facts)

@@ -39,7 +39,8 @@ func (e Earlier) ownLabels() [][]model.Label {
 	return labels
 }
 
-// Labeller labels one index, taking from an earlier result what it can.
+// Labeller labels one index, taking from an earlier result what it can. The work
+// that needs no index runs in the background, while one is built.
 type Labeller struct {
 	in       Input
 	earlier  Earlier
@@ -50,14 +51,17 @@ type Labeller struct {
 	known *learned
 }
 
-// Prepare starts the work that needs no index, so that it can run while one is built.
-func Prepare(in Input, earlier Earlier) *Labeller {
-	l := &Labeller{in: in, earlier: earlier}
-	l.prepared.Go(func() {
-		l.owned, l.warnings = readOwnership(in)
-		l.known = decodeLearned(earlier.Learned)
-	})
+// NewLabeller starts from an earlier result, which may be empty.
+func NewLabeller(earlier Earlier) *Labeller {
+	l := &Labeller{earlier: earlier}
+	l.prepared.Go(func() { l.known = decodeLearned(earlier.Learned) })
 	return l
+}
+
+// Prepare gives the Labeller its input. It must be called once, before Assign.
+func (l *Labeller) Prepare(in Input) {
+	l.in = in
+	l.prepared.Go(func() { l.owned, l.warnings = readOwnership(in) })
 }
 
 // Assign gives each row of x its own labels, learned from the rows in head. x must have

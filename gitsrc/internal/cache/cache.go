@@ -30,7 +30,8 @@ type Entry struct {
 	// OffBranch are the tips that were asked for and that no indexed branch held.
 	OffBranch []build.Branch
 	Index     *model.Index
-	// The rest hold under any Key.
+	// The rest hold under any Key. Changes sums up the trees that each of Index.Changed was found from.
+	Changes    []uint64
 	Patches    []Patch
 	Listings   []Listing
 	Changelogs Changelogs
@@ -101,15 +102,16 @@ func Size(dir, repository string) int64 {
 	return info.Size()
 }
 
-// Brief asks for only part of an entry that is up to date: no messages or bodies, and nothing for the next index.
-type Brief struct {
-	Key     Key
-	NoPaths bool
+// Need says how much of an entry is worth reading.
+type Need struct {
+	// Key is that of the index which is wanted. An entry with other Rows only helps to make it, and so comes without its merges.
+	Key Key
+	// NoText lets an entry with the same Key be Brief: no messages or bodies, and nothing for the next index. NoPaths then leaves out its paths too.
+	NoText, NoPaths bool
 }
 
-// Read returns nil for a file that is missing, damaged or another program's. Given
-// a brief, it leaves out what it may of an entry with the brief's key.
-func Read(dir, repository string, brief *Brief) *Entry {
+// Read returns nil for a file that is missing, damaged or another program's.
+func Read(dir, repository string, need Need) *Entry {
 	file, err := os.Open(fileOf(dir, repository))
 	if err != nil {
 		return nil
@@ -119,7 +121,7 @@ func Read(dir, repository string, brief *Brief) *Entry {
 	if err != nil {
 		return nil
 	}
-	entry, err := decode(file, info.Size(), brief, func() Segment { return readSegment(segmentOf(dir, repository)) })
+	entry, err := decode(file, info.Size(), need, func() Segment { return readSegment(segmentOf(dir, repository)) })
 	if err == nil {
 		markUsed(dir, repository)
 	}
@@ -138,7 +140,7 @@ func Write(dir, repository string, entry *Entry) error {
 	if err := os.MkdirAll(dir, 0o700); err != nil {
 		return err
 	}
-	messages, segment, err := placeMessages(segmentOf(dir, repository), entry.Messages, entry.Index.Graph.Commits)
+	messages, segment, err := storeMessages(segmentOf(dir, repository), entry.Messages, entry.Index.Graph.Commits)
 	if err == nil {
 		err = replace(fileOf(dir, repository), func(f io.Writer) error { return encode(f, entry, messages, segment) })
 	}

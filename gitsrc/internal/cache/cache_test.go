@@ -58,22 +58,33 @@ func written(t *testing.T) (dir string, entry *Entry) {
 	return dir, entry
 }
 
+// readWhole reads every section of what written wrote.
+func readWhole(dir string) *Entry {
+	var need Need
+	fill(reflect.ValueOf(&need.Key).Elem())
+	return Read(dir, "repo", need)
+}
+
 func TestEveryFieldComesBack(t *testing.T) {
 	dir, want := written(t)
-	got := Read(dir, "repo", nil)
+	got := readWhole(dir)
 	if want.Messages = got.Messages; !reflect.DeepEqual(got, want) {
 		t.Errorf("got %+v\nwant %+v", got, want)
 	}
-	if brief := Read(dir, "repo", &Brief{Key: want.Key}); !brief.Brief || !reflect.DeepEqual(brief.Index.Changed, want.Index.Changed) || brief.Index.Merges[0].Body != "" || !reflect.DeepEqual(brief.Index.Labels, want.Index.Labels) {
+	if brief := Read(dir, "repo", Need{Key: want.Key, NoText: true}); !brief.Brief || !reflect.DeepEqual(brief.Index.Changed, want.Index.Changed) || brief.Index.Merges[0].Body != "" || !reflect.DeepEqual(brief.Index.Labels, want.Index.Labels) {
 		t.Errorf("in brief, got %+v", brief.Index)
 	}
-	if brief := Read(dir, "repo", &Brief{want.Key, true}); brief.Index.Changed != nil || !reflect.DeepEqual(brief.Index.Labels, want.Index.Labels) {
+	if brief := Read(dir, "repo", Need{want.Key, true, true}); brief.Index.Changed != nil || !reflect.DeepEqual(brief.Index.Labels, want.Index.Labels) {
 		t.Errorf("without paths, got %+v", brief.Index)
 	}
-	if !reflect.DeepEqual(Read(dir, "repo", &Brief{NoPaths: true}), want) {
-		t.Error("an entry that must be brought up to date lost its texts")
+	if !reflect.DeepEqual(Read(dir, "repo", Need{Key{Rows: want.Key.Rows}, true, true}), want) {
+		t.Error("an entry whose releases must be brought up to date lost a part")
 	}
-	if Read(dir, "another", nil) != nil {
+	want.Index.Merges = nil
+	if !reflect.DeepEqual(Read(dir, "repo", Need{NoText: true, NoPaths: true}), want) {
+		t.Error("an entry whose rows must be made again should lack only its merges")
+	}
+	if Read(dir, "another", Need{Key: want.Key}) != nil {
 		t.Error("another repository was given the entry")
 	}
 	for _, name := range []string{dir, fileOf(dir, "repo")} {
@@ -92,12 +103,12 @@ func TestADamagedFileIsNotUsed(t *testing.T) {
 			flipped[at] ^= 1
 			for _, damaged := range [][]byte{flipped, data[:at]} {
 				// Some file systems flush a file that is emptied and written again, but not a new one.
-				if err := errors.Join(os.Remove(file), os.WriteFile(file, damaged, 0o600)); err != nil || Read(dir, "repo", nil) != nil {
+				if err := errors.Join(os.Remove(file), os.WriteFile(file, damaged, 0o600)); err != nil || readWhole(dir) != nil {
 					t.Fatalf("damage at byte %d of %s went unnoticed: %v", at, file, err)
 				}
 			}
 		}
-		if err := os.WriteFile(file, data, 0o600); err != nil || len(data) == 0 || Read(dir, "repo", nil) == nil {
+		if err := os.WriteFile(file, data, 0o600); err != nil || len(data) == 0 || readWhole(dir) == nil {
 			t.Fatalf("%s was not restored: %v", file, err)
 		}
 	}
@@ -114,7 +125,7 @@ func TestTheSegmentIsWrittenAgainOnlyWhenItIsFarBehind(t *testing.T) {
 		if err := Write(dir, "repo", entry); err != nil {
 			t.Fatal(err)
 		}
-		if entry = Read(dir, "repo", nil); entry == nil || !reflect.DeepEqual(entry.Index.Graph.Commits, graph.Commits) {
+		if entry = Read(dir, "repo", Need{}); entry == nil || !reflect.DeepEqual(entry.Index.Graph.Commits, graph.Commits) {
 			t.Fatalf("the messages did not come back after one of %d bytes", size)
 		}
 		return entry.Messages.size
@@ -132,7 +143,7 @@ func TestTheSegmentIsWrittenAgainOnlyWhenItIsFarBehind(t *testing.T) {
 func TestAnotherWritesSegmentIsNotUsed(t *testing.T) {
 	dir, entry := written(t)
 	entry.Index.Graph.Commits[0].Message = "else"
-	if err := errors.Join(Write(dir, "other", entry), os.Rename(segmentOf(dir, "other"), segmentOf(dir, "repo"))); err != nil || Read(dir, "repo", nil) != nil {
+	if err := errors.Join(Write(dir, "other", entry), os.Rename(segmentOf(dir, "other"), segmentOf(dir, "repo"))); err != nil || readWhole(dir) != nil {
 		t.Error("the index took another's messages:", err)
 	}
 }
@@ -157,7 +168,7 @@ func TestAnotherBuildsFileIsNotUsed(t *testing.T) {
 	own := header
 	t.Cleanup(func() { header = own })
 	// The header ends with the program's time.
-	if header = own[:len(own)-2] + "x\n"; Read(dir, "repo", nil) != nil {
+	if header = own[:len(own)-2] + "x\n"; readWhole(dir) != nil {
 		t.Error("another build's file was used")
 	}
 }
@@ -174,7 +185,7 @@ func TestAProgramThatIsReplacedWhileItRunsKeepsItsOwnHeader(t *testing.T) {
 	dir, _ := written(t)
 	own := header
 	t.Cleanup(func() { header = own })
-	if header, _ = programHeader(); Read(dir, "repo", nil) != nil {
+	if header, _ = programHeader(); readWhole(dir) != nil {
 		t.Error("the new program trusts what the old one wrote")
 	}
 }
@@ -191,10 +202,10 @@ func FuzzSections(f *testing.F) {
 	f.Fuzz(func(t *testing.T, section uint8, content string) {
 		read := &Entry{Index: &model.Index{Graph: &model.Graph{}}}
 		c := &codec{in: content}
-		if sections[int(section)%len(sections)](c, read); !c.failed && len(c.bodies) > 0 && c.placeTexts(read.Index, Segment{stamp: c.segment}) {
+		if sections[int(section)%len(sections)](c, read); !c.failed && len(c.bodies) > 0 && c.placeBodies(read.Index) {
 			t.Error("bodies were placed in commits that are not there")
 		}
-		if _, err := decode(strings.NewReader(header+content), int64(len(header+content)), nil, func() Segment { return Segment{} }); err == nil {
+		if _, err := decode(strings.NewReader(header+content), int64(len(header+content)), Need{}, func() Segment { return Segment{} }); err == nil {
 			t.Error("a file without its checksums was used")
 		}
 	})

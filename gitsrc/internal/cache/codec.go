@@ -59,6 +59,7 @@ var sections = []func(*codec, *Entry){
 func (c *codec) memo(e *Entry) {
 	list(c, &e.Index.Entries, (*codec).entry)
 	list(c, &e.Branches, (*codec).branch)
+	list(c, &e.Changes, number)
 	number(c, &e.Labels.Key)
 	list(c, &e.Labels.Rows, number)
 	list(c, &e.Labels.Own, func(c *codec, own *label.RowLabels) {

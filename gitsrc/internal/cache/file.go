@@ -96,11 +96,20 @@ func readSection(file io.ReaderAt, chunks []chunk, sum uint32) (string, error) {
 	return unsafe.String(unsafe.SliceData(data), len(data)), nil
 }
 
-func (b *Brief) leavesOut(section int) bool {
-	return section == textsSection || section == memoSection || section == pathsSection && b.NoPaths
+// leavesOut returns the sections that are not needed of an entry with that key.
+func (n Need) leavesOut(stored Key) []int {
+	switch {
+	case stored.Rows != n.Key.Rows:
+		return []int{mergesSection}
+	case stored != n.Key || !n.NoText:
+		return nil
+	case n.NoPaths:
+		return []int{textsSection, memoSection, pathsSection}
+	}
+	return []int{textsSection, memoSection}
 }
 
-func decode(file io.ReaderAt, size int64, brief *Brief, segment func() Segment) (*Entry, error) {
+func decode(file io.ReaderAt, size int64, need Need, segment func() Segment) (*Entry, error) {
 	start, sums := make([]byte, len(header)+2*sha256.Size), make([]byte, len(sections)*crc32.Size)
 	end := size - int64(len(sums))
 	_, startErr := file.ReadAt(start, 0)
@@ -113,7 +122,9 @@ func decode(file io.ReaderAt, size int64, brief *Brief, segment func() Segment) 
 	if err != nil {
 		return nil, err
 	}
-	entry := &Entry{Index: &model.Index{Graph: &model.Graph{}}, Brief: brief != nil && bytes.Equal(key, brief.Key.bytes())}
+	stored := Key{[sha256.Size]byte(key), [sha256.Size]byte(key[sha256.Size:])}
+	unneeded := need.leavesOut(stored)
+	entry := &Entry{Index: &model.Index{Graph: &model.Graph{}}, Brief: slices.Contains(unneeded, textsSection)}
 	codecs := make([]codec, len(sections))
 	var readers errgroup.Group
 	if !entry.Brief {
@@ -123,7 +134,7 @@ func decode(file io.ReaderAt, size int64, brief *Brief, segment func() Segment) 
 		})
 	}
 	for i := range codecs {
-		if entry.Brief && brief.leavesOut(i) {
+		if slices.Contains(unneeded, i) {
 			continue
 		}
 		readers.Go(func() (err error) {
@@ -139,7 +150,14 @@ func decode(file io.ReaderAt, size int64, brief *Brief, segment func() Segment) 
 			return nil
 		})
 	}
-	if readers.Wait() != nil || !bytes.Equal(key, entry.Key.bytes()) || !entry.Brief && !codecs[textsSection].placeTexts(entry.Index, entry.Messages) {
+	if readers.Wait() != nil || entry.Key != stored {
+		return nil, errUnusable
+	}
+	if entry.Brief {
+		return entry, nil
+	}
+	texts, hasMerges := &codecs[textsSection], !slices.Contains(unneeded, mergesSection)
+	if !texts.placeMessages(entry.Index.Graph, entry.Messages) || hasMerges && !texts.placeBodies(entry.Index) {
 		return nil, errUnusable
 	}
 	return entry, nil

@@ -51,8 +51,8 @@ func (s stamp) isIn(file string) bool {
 	return err == nil && binary.BigEndian.Uint32(sum[:]) == s.sum
 }
 
-// placeMessages finds each message in s, or else in a new segment that it writes to the file.
-func placeMessages(file string, s Segment, commits []model.Commit) ([]piece, stamp, error) {
+// storeMessages finds each message in s, or else in a new segment that it writes to the file.
+func storeMessages(file string, s Segment, commits []model.Commit) ([]piece, stamp, error) {
 	pieces, inside, outside := make([]piece, len(commits)), 0, 0
 	for id := range commits {
 		pieces[id] = pieceOf(s.data, commits[id].Message)

@@ -59,7 +59,8 @@ func (c *codec) texts(e *Entry) {
 func (c *codec) scan(r *build.Scan) {
 	number(c, &r.Key)
 	number(c, &r.TitleKey)
-	c.flag(&r.Cites)
+	c.flag(&r.Picks)
+	c.flag(&r.Reverts)
 	c.flag(&r.Credits)
 	c.flag(&r.Reviewed)
 	hasFacts := r.Facts != nil
@@ -79,15 +80,21 @@ func (c *codec) scan(r *build.Scan) {
 	})
 }
 
-// placeTexts reports whether the texts that were read fit the segment and the index.
-func (c *codec) placeTexts(x *model.Index, s Segment) bool {
-	fits := c.segment == s.stamp && len(c.messages) == len(x.Graph.Commits) && len(c.bodies) == len(x.Merges)
+// placeMessages reports whether the messages that were read fit the segment and the commits.
+func (c *codec) placeMessages(g *model.Graph, s Segment) bool {
+	fits := c.segment == s.stamp && len(c.messages) == len(g.Commits)
 	for id := 0; fits && id < len(c.messages); id++ {
-		x.Graph.Commits[id].Message, fits = c.messages[id].in(s.data)
+		g.Commits[id].Message, fits = c.messages[id].in(s.data)
 	}
+	return fits
+}
+
+// placeBodies reports whether the bodies that were read fit the merges and their messages.
+func (c *codec) placeBodies(x *model.Index) bool {
+	fits := len(c.bodies) == len(x.Merges)
 	for row := 0; fits && row < len(c.bodies); row++ {
 		m := &x.Merges[row]
-		fits = m.Commit >= 0 && int(m.Commit) < len(c.messages)
+		fits = m.Commit >= 0 && int(m.Commit) < len(x.Graph.Commits)
 		if fits {
 			m.Body, fits = c.bodies[row].in(x.Graph.Commits[m.Commit].Message)
 		}

@@ -125,8 +125,10 @@ func (s *Story) Snapshot() *model.Snapshot {
 	}
 	x = build.WithPackages(x, in, s.Files)
 	head := x.Select(in.Graph.Find(s.Head), nil)
-	own := label.Prepare(s.Labels, label.Earlier{}).Assign(x, head)
-	build.FindLinks(x, func(pairs []build.Pair) (same []bool) {
+	labeller := label.NewLabeller(label.Earlier{})
+	labeller.Prepare(s.Labels)
+	own := labeller.Assign(x, head)
+	build.PrepareLinks(x).Find(x, func(pairs []build.Pair) (same []bool) {
 		for _, p := range pairs {
 			same = append(same, s.Patches[p.Own.After] != 0 && s.Patches[p.Own.After] == s.Patches[p.Theirs.After])
 		}
