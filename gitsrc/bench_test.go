@@ -3,7 +3,6 @@
 package gitsrc_test
 
 import (
-	"errors"
 	"slices"
 	"strings"
 	"testing"
@@ -89,7 +88,9 @@ func BenchmarkSweep(b *testing.B) {
 	gittest.Measure(b, "in runs", func() {
 		differ := repo.NewReader(2 * gitsrc.SmallCache).NewDiffer()
 		for run := range slices.Chunk(changes, 4096) {
-			r.Check(errors.Join(differ.Sweep(b.Context(), run, func([]byte, []int32) {})...))
+			for _, outcome := range differ.Sweep(b.Context(), run, func([]byte, []int32) {}) {
+				r.Check(outcome.Err)
+			}
 		}
 	})
 	gittest.Measure(b, "one at a time", func() {

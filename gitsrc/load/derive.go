@@ -67,12 +67,13 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 		return nil, err
 	}
 
-	return d, j.labelAndLink(ctx, x, links, d)
+	patches := patchComparer{source: j.objects, known: j.earlier.Patches, sampleOf: h.paths.sampler()}
+	return d, j.labelAndLink(ctx, x, d, func() { d.Patches = linkByChanges(ctx, x, links, patches) })
 }
 
 // labelAndLink completes the index. Labels look at no links, and linking changes
 // nothing else, so the two are worked out side by side, and the labels shown first.
-func (j *job) labelAndLink(ctx context.Context, x *model.Index, links build.LinkFinder, d *derived) (err error) {
+func (j *job) labelAndLink(ctx context.Context, x *model.Index, d *derived, link func()) (err error) {
 	j.out.report(model.Progress{Stage: model.Labelling})
 	head := x.Select(x.Graph.Find(j.head), nil)
 	var unlinked *model.Index
@@ -80,7 +81,7 @@ func (j *job) labelAndLink(ctx context.Context, x *model.Index, links build.Link
 		unlinked = x.Copy()
 	}
 	var linking sync.WaitGroup
-	linking.Go(func() { d.Patches = j.linkByChanges(ctx, x, links) })
+	linking.Go(link)
 	d.ownLabels = j.labeller.Assign(x, head)
 	if unlinked != nil {
 		err = j.out.rows(ctx, d.ownLabels.Apply(unlinked))
@@ -144,9 +145,9 @@ func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, 
 }
 
 // linkByChanges links the backports and reverts that only their changes give away.
-func (j *job) linkByChanges(ctx context.Context, x *model.Index, links build.LinkFinder) (patches []cache.Patch) {
+func linkByChanges(ctx context.Context, x *model.Index, links build.LinkFinder, comparer patchComparer) (patches []cache.Patch) {
 	links.Find(x, func(pairs []build.Pair) (same []bool) {
-		patches = comparePatches(ctx, j.objects, pairs, j.earlier.Patches)
+		patches = comparer.compare(ctx, pairs)
 		for _, p := range patches {
 			same = append(same, p.Same)
 		}

@@ -25,18 +25,26 @@ import (
 const maxPatchFiles = 500
 
 // batchSize is how many pairs a worker takes at once, and reads before it gives their pages back.
-// Neighbours share changes. They lie all over the pack, and each read maps far more than it needs.
-const batchSize = 32
+// Neighbours share changes and delta bases. They lie all over the pack, and each read maps far more than it needs.
+const batchSize = 128
 
-// comparePatches says of each pair whether its two changes are the same patch, and reads only those that known lacks.
-func comparePatches(ctx context.Context, source objectSource, pairs []build.Pair, known []cache.Patch) []cache.Patch {
-	remembered := make(map[build.Pair]cache.Patch, len(known))
-	for _, p := range known {
+// patchComparer says of pairs of changes whether they are the same patch.
+type patchComparer struct {
+	source objectSource
+	// known are an earlier load's verdicts.
+	known    []cache.Patch
+	sampleOf sampler
+}
+
+// compare reads only the pairs that are not known.
+func (c patchComparer) compare(ctx context.Context, pairs []build.Pair) []cache.Patch {
+	remembered := make(map[build.Pair]cache.Patch, len(c.known))
+	for _, p := range c.known {
 		remembered[p.Pair] = p
 	}
 	all := make([]cache.Patch, len(pairs))
 	var unread []*cache.Patch
-	objects := source.NewReader(gitsrc.SmallCache / 16)
+	objects := c.source.NewReader(gitsrc.SmallCache / 16)
 	// A backport's pairs tend to lack the same object.
 	var lastAbsent model.Hash
 	isAbsent := func(h model.Hash) bool {
@@ -58,13 +66,16 @@ func comparePatches(ctx context.Context, source objectSource, pairs []build.Pair
 	var workers sync.WaitGroup
 	for range min(runtime.GOMAXPROCS(0), len(batches)) {
 		workers.Go(func() {
-			objects := source.NewReader(min(gitsrc.LargeCache/4, len(unread)*gitsrc.SmallCache/16))
-			r := &patchReader{objects: objects, differ: objects.NewDiffer(), changes: map[build.Trees][]changedFile{}, ids: map[changedFile]uint64{}}
+			objects := c.source.NewReader(min(gitsrc.LargeCache/4, len(unread)*gitsrc.SmallCache/16))
+			r := &patchReader{
+				objects: objects, differ: objects.NewDiffer(), sampleOf: c.sampleOf,
+				changes: map[build.Trees][]changedFile{}, ids: map[tree.Edit]uint64{},
+			}
 			for i := int(next.Add(1)) - 1; i < len(batches) && ctx.Err() == nil; i = int(next.Add(1)) - 1 {
 				for _, p := range batches[i] {
 					r.fill(p)
 				}
-				source.ReleasePages()
+				c.source.ReleasePages()
 			}
 		})
 	}
@@ -73,20 +84,23 @@ func comparePatches(ctx context.Context, source objectSource, pairs []build.Pair
 }
 
 type patchReader struct {
-	objects *gitsrc.Reader
-	differ  *tree.Differ
-	changes map[build.Trees][]changedFile
-	ids     map[changedFile]uint64
+	objects  *gitsrc.Reader
+	differ   *tree.Differ
+	sampleOf sampler
+	changes  map[build.Trees][]changedFile
+	ids      map[tree.Edit]uint64
 	// before holds a file's old content while its new one is read.
 	before []byte
 }
 
 type changedFile struct {
-	path          string
-	before, after tree.Entry
-	// bulky is true for a lock file or a changelog, which is slow to read and seldom the only one to differ.
+	path string
+	tree.Edit
 	bulky bool
 }
+
+// isBulky is true for a lock file or a changelog, which is slow to read and seldom the only one to differ.
+func isBulky(file string) bool { return generated.Is(file, nil) || changelog.IsFile(file) }
 
 // fill sets a pair's verdict, or else the object that it lacks. Damage proves nothing
 // here, and is reported where the object is asked for.
@@ -106,6 +120,12 @@ func (r *patchReader) fill(p *cache.Patch) {
 
 // same reads a file only where the names and the blobs' ids leave the answer open, and stops at the first that differs.
 func (r *patchReader) same(pair build.Pair) (bool, error) {
+	// Nearly every pair differs in its samples, whose trees need not be read again.
+	if a, b := r.sampleOf(pair.Own), r.sampleOf(pair.Theirs); a.Name != "" && b.Name != "" && !isBulky(a.Name) {
+		if equal, _, err := r.sameEdit(a.Edit, b.Edit); !equal {
+			return false, err
+		}
+	}
 	own, err := r.files(pair.Own)
 	if err != nil || own == nil {
 		return false, err
@@ -114,24 +134,28 @@ func (r *patchReader) same(pair build.Pair) (bool, error) {
 	if err != nil || !slices.EqualFunc(own, theirs, func(a, b changedFile) bool { return a.path == b.path }) {
 		return false, err
 	}
-	// Two changes that only move lines, or change their spacing, are the same only if their contents are.
 	proven := false
-	for i, a := range own {
-		b := theirs[i]
-		if a.before.Hash == b.before.Hash && a.after.Hash == b.after.Hash {
-			proven = true
-			continue
-		}
-		ownID, ownErr := r.id(a)
-		if ownErr != nil {
-			return false, ownErr
-		}
-		if theirID, err := r.id(b); err != nil || theirID != ownID {
+	for i := range own {
+		equal, telling, err := r.sameEdit(own[i].Edit, theirs[i].Edit)
+		if !equal {
 			return false, err
 		}
-		proven = proven || ownID != 0
+		proven = proven || telling
 	}
 	return proven, nil
+}
+
+// sameEdit compares the edits to one file. Those that only move lines, or change their spacing, are telling only if their contents are the same.
+func (r *patchReader) sameEdit(a, b tree.Edit) (equal, telling bool, err error) {
+	if a.Before.Hash == b.Before.Hash && a.After.Hash == b.After.Hash {
+		return true, true, nil
+	}
+	own, err := r.id(a)
+	if err != nil {
+		return false, false, err
+	}
+	theirs, err := r.id(b)
+	return err == nil && own == theirs, own != 0, err
 }
 
 // files returns those of a change with the bulky ones last, or nil if there are too many.
@@ -142,7 +166,7 @@ func (r *patchReader) files(change build.Trees) ([]changedFile, error) {
 	}
 	err := r.differ.Diff(change.Before, change.After, func(path []byte, before, after tree.Entry) {
 		if name := string(path); len(files) <= maxPatchFiles {
-			files = append(files, changedFile{name, before, after, generated.Is(name, nil) || changelog.IsFile(name)})
+			files = append(files, changedFile{name, tree.Edit{Before: before, After: after}, isBulky(name)})
 		}
 	})
 	if err != nil || len(files) > maxPatchFiles {
@@ -155,16 +179,16 @@ func (r *patchReader) files(change build.Trees) ([]changedFile, error) {
 }
 
 // id is equal for two changes that add and remove the same lines. It needs no diff, since it ignores their place.
-func (r *patchReader) id(f changedFile) (uint64, error) {
+func (r *patchReader) id(f tree.Edit) (uint64, error) {
 	if id, known := r.ids[f]; known {
 		return id, nil
 	}
-	before, err := r.content(f.before)
+	before, err := r.content(f.Before)
 	if err != nil {
 		return 0, err
 	}
 	r.before = append(r.before[:0], before...)
-	after, err := r.content(f.after)
+	after, err := r.content(f.After)
 	if err != nil {
 		return 0, err
 	}

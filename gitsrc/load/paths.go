@@ -42,10 +42,12 @@ type pathFinder struct {
 	runs    chan run
 	workers sync.WaitGroup
 
-	mu      sync.Mutex
-	ids     map[string]model.PathID
-	paths   []string
+	mu    sync.Mutex
+	ids   map[string]model.PathID
+	paths []string
+	// changed and samples go with the numbers.
 	changed [][]model.PathID
+	samples []tree.Sample
 	// done counts the comparisons that ended. The flags say why some gave no paths.
 	done              int
 	absent, overLimit bool
@@ -123,27 +125,34 @@ func (p *pathFinder) work(ctx context.Context) {
 		}
 		// A change that touches nothing has empty paths, and one that is not known has nil.
 		changed := slices.Repeat([][]model.PathID{{}}, len(run.pairs))
-		errs := differ.Sweep(ctx, run.pairs, func(path []byte, changes []int32) {
+		outcomes := differ.Sweep(ctx, run.pairs, func(path []byte, changes []int32) {
 			id := p.intern(path)
 			for _, i := range changes {
 				changed[i] = append(changed[i], id)
 			}
 		})
-		for i, err := range errs {
-			p.record(run.first+i, changed[i], err)
+		p.record(run.first, changed, outcomes)
+	}
+}
+
+// record files the outcomes of a run.
+func (p *pathFinder) record(first int, changed [][]model.PathID, outcomes []tree.Outcome) {
+	p.mu.Lock()
+	defer p.mu.Unlock()
+	p.done += len(outcomes)
+	missing := max(0, first+len(outcomes)-len(p.changed))
+	p.changed, p.samples = append(p.changed, make([][]model.PathID, missing)...), append(p.samples, make([]tree.Sample, missing)...)
+	for i, outcome := range outcomes {
+		if outcome.Err != nil {
+			p.noteFailure(outcome.Err)
+		} else {
+			p.changed[first+i], p.samples[first+i] = changed[i], outcome.Sample
 		}
 	}
 }
 
-// record files the outcome of one comparison.
-func (p *pathFinder) record(number int, paths []model.PathID, err error) {
-	p.mu.Lock()
-	defer p.mu.Unlock()
-	p.done++
+func (p *pathFinder) noteFailure(err error) {
 	switch absent := gitsrc.IsAbsent(err); {
-	case err == nil:
-		p.changed = append(p.changed, make([][]model.PathID, max(0, number+1-len(p.changed)))...)
-		p.changed[number] = paths
 	case p.err != nil:
 	case absent && p.partial:
 		p.absent = true
@@ -189,7 +198,6 @@ func (p *pathFinder) askForRows(x *model.Index) (sums []uint64) {
 	}
 	p.handOver()
 	close(p.runs)
-	p.asked = nil
 	return sums
 }
 
@@ -208,6 +216,20 @@ func (p *pathFinder) wait(report func(model.Progress)) {
 			return
 		case <-time.After(100 * time.Millisecond):
 		}
+	}
+}
+
+// sampler gives one file of each change whose trees have been compared, and the zero Sample for any other.
+type sampler func(build.Trees) tree.Sample
+
+// sampler must wait for fill. It does not keep the rest of p alive.
+func (p *pathFinder) sampler() sampler {
+	numbers, samples := p.asked, p.samples
+	return func(change build.Trees) tree.Sample {
+		if number, asked := numbers[change]; asked {
+			return samples[number]
+		}
+		return tree.Sample{}
 	}
 }
 
@@ -247,7 +269,7 @@ func (p *pathFinder) fill(ctx context.Context, x *model.Index, report func(model
 	var spare []model.PathID
 	for row, number := range p.numbers {
 		found := p.recalled[row]
-		if number >= 0 && number < len(p.changed) {
+		if number >= 0 {
 			found = p.changed[number]
 		}
 		if found == nil {

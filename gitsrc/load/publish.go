@@ -17,7 +17,7 @@ func showFirstRows(ctx context.Context, repo *gitsrc.Repo, opts Options) error {
 		return err
 	}
 	w := newWalker(repo, repo.NewReader(gitsrc.SmallCache), p.state.Shallow)
-	next, err := w.firstParents(ctx, p.span.Tip, firstSnapshot, func(*model.Record) {})
+	next, err := w.firstParents(ctx, w.objects, p.span.Tip, firstSnapshot, func(*model.Record) {})
 	if err != nil || next == (model.Hash{}) {
 		return err
 	}
@@ -148,7 +148,7 @@ func (s snapshotRefs) frontier(ctx context.Context, tip model.Hash) (found []mod
 		if id := s.graph.Find(h); id != model.NoCommit {
 			found = append(found, id)
 		} else if w.needs(h) {
-			r, err := w.read(ctx, h)
+			r, err := w.read(ctx, w.objects, h, func(*model.Record) {})
 			if err != nil {
 				return nil, err
 			}

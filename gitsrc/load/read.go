@@ -88,7 +88,7 @@ func (j *job) readMainline(ctx context.Context, w *walker, paths *pathFinder) (e
 	}
 	next := j.ends[0].Tip
 	for limit := firstSnapshot * snapshotGrowth; ; limit *= snapshotGrowth {
-		next, err = w.firstParents(ctx, next, limit, visit)
+		next, err = w.firstParents(ctx, w.objects, next, limit-len(w.records), visit)
 		paths.handOver()
 		if err != nil || next == (model.Hash{}) {
 			return err

@@ -15,13 +15,16 @@ func (r *Reader) unread(file, content string) string {
 		end := nextRelease(content)
 		sections, content = append(sections, section{file, content[:end]}), content[end:]
 	}
-	keep, lastNew := make([]bool, len(sections)), -1
+	keep, lastNew, size := make([]bool, len(sections)), -1, 0
 	for i, s := range sections {
 		if key := (section{file, strings.TrimSpace(s.text)}); !r.seen[key] {
 			r.seen[key], keep[i], lastNew = true, true, i
+			size += len(s.text)
 		}
 	}
 	var kept strings.Builder
+	// The headings and blank lines that stay are seldom more than an eighth.
+	kept.Grow(size + size/8)
 	for i, s := range sections {
 		if keep[i] {
 			kept.WriteString(s.text)

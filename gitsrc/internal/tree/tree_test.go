@@ -88,11 +88,15 @@ func TestDiffAgreesWithGitAndGoGit(t *testing.T) {
 // sweepAll returns each change's paths and error.
 func sweepAll(ctx context.Context, d *Differ, changes ...Change) ([][]string, []error) {
 	paths := make([][]string, len(changes))
-	errs := d.Sweep(ctx, changes, func(path []byte, by []int32) {
+	outcomes := d.Sweep(ctx, changes, func(path []byte, by []int32) {
 		for _, i := range by {
 			paths[i] = append(paths[i], string(path))
 		}
 	})
+	errs := make([]error, len(changes))
+	for i, outcome := range outcomes {
+		errs[i] = outcome.Err
+	}
 	return paths, errs
 }
 
@@ -143,8 +147,8 @@ func TestLimits(t *testing.T) {
 			t.Errorf("%s: got %v", name, err)
 		}
 		d = Differ{Read: d.Read}
-		if errs := d.Sweep(t.Context(), []Change{{After: model.Hash{1}}, {}}, func([]byte, []int32) {}); !errors.Is(errs[0], ErrLimit) || errs[1] != nil {
-			t.Errorf("%s, in a sweep: got %v", name, errs)
+		if got := d.Sweep(t.Context(), []Change{{After: model.Hash{1}}, {}}, func([]byte, []int32) {}); !errors.Is(got[0].Err, ErrLimit) || got[1].Err != nil {
+			t.Errorf("%s, in a sweep: got %v", name, got)
 		}
 	}
 }
