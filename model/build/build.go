@@ -9,7 +9,6 @@ import (
 	"mergelog/model/body"
 	"mergelog/model/changelog"
 	"mergelog/model/config"
-	"mergelog/model/internal/dialect"
 	"mergelog/model/internal/parallel"
 	"mergelog/model/label"
 )
@@ -47,16 +46,8 @@ type Input struct {
 // draft is a row under construction, with what its message said.
 type draft struct {
 	*model.Merge
-	pr *dialect.PR
-	// origin is the word by which its commit names the repository that it was copied from, if it does.
-	origin string
-	// numberInMessage is false where only a forge's record gave the number.
-	numberInMessage bool
-	// pull is the forge's record, if there is one.
-	pull    *model.Pull
+	statement
 	entries []*changelog.Entry
-	// onMainline is true for a first parent of an indexed branch.
-	onMainline bool
 	// openedByBot stays true when a robot's backport is credited to a person.
 	openedByBot bool
 	// members are a rollup's.
@@ -68,9 +59,9 @@ type builder struct {
 	Input
 	commits []model.Commit
 	remote  remote
-	// drafts are newest first once findRows has returned.
+	// drafts are newest first.
 	drafts []*draft
-	// merges are the drafts' own, once they are in order.
+	// merges are the drafts' own.
 	merges []model.Merge
 	// scans are the rows', once they have been described.
 	scans []Scan
@@ -91,7 +82,7 @@ func Index(in Input, earlier []Scan) (*model.Index, []Scan) {
 
 	b := &builder{Input: in, commits: in.Graph.Commits, remote: parseRemote(in.Remote)}
 	unplaced := b.placePulls()
-	b.findRows()
+	b.layOutRows()
 	if len(in.Pulls) > 0 {
 		b.joinByNumber(unplaced)
 	}

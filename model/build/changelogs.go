@@ -196,7 +196,7 @@ func (b *builder) ownProjects() func(project string) bool {
 func (l *linker) rowCited(c changelog.Citation) (best *draft) {
 	for _, d := range l.byNumber[c.Number] {
 		// Only GitHub and Gitea number issues and pull requests in one sequence. Elsewhere "#7" is an issue.
-		oneSequence := keyOf(d).forge == dialect.GitHub && cmp.Or(d.pr.Forge, l.remote.forge) != dialect.GitLab
+		oneSequence := d.numberedBy() == dialect.GitHub && cmp.Or(d.pr.Forge, l.remote.forge) != dialect.GitLab
 		if (c.Pull || oneSequence) && (best == nil || !d.OnReleaseBranch) {
 			best = d
 		}

@@ -143,8 +143,8 @@ func shareClosingRecent(period []*dialect.PR) float64 {
 
 // wasRebasedWith reports whether older is an earlier commit of a pull request whose closing line is only
 // on its last: the two have one author, and were put on the branch in the same second, long after they were written.
-func (b *builder) wasRebasedWith(d, older *draft) bool {
-	last, c := &b.commits[d.Commit], &b.commits[older.Commit]
+func (f *rowFinder) wasRebasedWith(a, older *arrival) bool {
+	last, c := &f.commits[a.Commit], &f.commits[older.Commit]
 	wasMoved := c.Authored != c.Committed && last.Authored != last.Committed
-	return d.pr.ByClosingLine && older.Kind == model.Direct && c.Email == last.Email && c.Committed == last.Committed && wasMoved
+	return a.pr.ByClosingLine && older.Kind == model.Direct && c.Email == last.Email && c.Committed == last.Committed && wasMoved
 }

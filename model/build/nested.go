@@ -15,9 +15,9 @@ import (
 // project whose history was imported. It knows the pull requests on the mainlines,
 // and so which numbers were being given out when.
 type numbering struct {
-	*builder
+	*rowFinder
 	// landmarks are the pull requests on the first branch's mainline, oldest first, for each forge that the project has used.
-	landmarks map[dialect.Forge][]*draft
+	landmarks map[dialect.Forge][]*arrival
 	used      map[forgeNumber]bool
 	// homes holds, in lower case, the logins that own the repository or once did.
 	homes map[string]bool
@@ -31,13 +31,15 @@ type forgeNumber struct {
 	number int
 }
 
-// keyOf counts Gitea's numbers and unmarked ones as GitHub's, because "TITLE (#N)" does not tell them apart.
-func keyOf(d *draft) forgeNumber {
-	if forge := d.pr.Forge; forge != dialect.GitHubOrGitea && forge != dialect.Gitea && forge != dialect.Unknown {
-		return forgeNumber{forge, d.Number}
+// numberedBy counts Gitea's numbers and unmarked ones as GitHub's, because "TITLE (#N)" does not tell them apart.
+func (s *statement) numberedBy() dialect.Forge {
+	if forge := s.pr.Forge; forge != dialect.GitHubOrGitea && forge != dialect.Gitea && forge != dialect.Unknown {
+		return forge
 	}
-	return forgeNumber{dialect.GitHub, d.Number}
+	return dialect.GitHub
 }
+
+func (a *arrival) key() forgeNumber { return forgeNumber{a.numberedBy(), a.Number} }
 
 // home is the login that owns the repository, in lower case.
 func (b *builder) home() string {
@@ -45,37 +47,37 @@ func (b *builder) home() string {
 	return home
 }
 
-func (b *builder) newNumbering() *numbering {
-	home := b.home()
+func (f *rowFinder) newNumbering() *numbering {
+	home := f.home()
 	n := &numbering{
-		builder:   b,
-		landmarks: map[dialect.Forge][]*draft{},
-		used:      make(map[forgeNumber]bool, len(b.drafts)),
+		rowFinder: f,
+		landmarks: map[dialect.Forge][]*arrival{},
+		used:      make(map[forgeNumber]bool, len(f.arrivals)),
 		homes:     map[string]bool{home: home != ""},
-		root:      make([]model.CommitID, len(b.commits)),
+		root:      make([]model.CommitID, len(f.commits)),
 		imported:  map[model.CommitID]bool{},
 	}
-	for id := range b.commits {
+	for id := range f.commits {
 		n.root[id] = model.CommitID(id)
-		if parent := b.commits[id].FirstParent(); parent != model.NoCommit {
+		if parent := f.commits[id].FirstParent(); parent != model.NoCommit {
 			n.root[id] = n.root[parent]
 		}
 	}
-	for _, d := range slices.Backward(b.drafts) {
-		if d.Number != 0 {
-			key := keyOf(d)
+	for _, a := range slices.Backward(f.arrivals) {
+		if a.Number != 0 {
+			key := a.key()
 			n.used[key] = true
-			if b.commits[d.Commit].Spine {
-				n.landmarks[key.forge] = append(n.landmarks[key.forge], d)
+			if f.commits[a.Commit].Spine {
+				n.landmarks[key.forge] = append(n.landmarks[key.forge], a)
 			}
 		}
 		// GitHub's Revert button makes its branch in the repository itself.
-		if project, ok := strings.CutPrefix(d.pr.Body, "Reverts "); ok && strings.HasPrefix(project, d.pr.Login+"/") {
-			n.homes[strings.ToLower(d.pr.Login)] = true
+		if project, ok := strings.CutPrefix(a.pr.Body, "Reverts "); ok && strings.HasPrefix(project, a.pr.Login+"/") {
+			n.homes[strings.ToLower(a.pr.Login)] = true
 		}
 	}
 	for _, landmarks := range n.landmarks {
-		slices.SortStableFunc(landmarks, func(x, y *draft) int { return cmp.Compare(x.Time, y.Time) })
+		slices.SortStableFunc(landmarks, func(x, y *arrival) int { return cmp.Compare(x.Time, y.Time) })
 	}
 	return n
 }
@@ -89,15 +91,15 @@ func (n *numbering) current(forge dialect.Forge, time int64) (usual, highest int
 	landmarks := n.landmarks[forge]
 	at := sort.Search(len(landmarks), func(i int) bool { return landmarks[i].Time >= time })
 	var before []int
-	for _, d := range landmarks[max(0, at-nearby):at] {
-		before = append(before, d.Number)
+	for _, a := range landmarks[max(0, at-nearby):at] {
+		before = append(before, a.Number)
 	}
 	if before != nil {
 		slices.Sort(before)
 		usual = before[len(before)/2]
 	}
-	for _, d := range landmarks[at:min(len(landmarks), at+nearby)] {
-		highest = max(highest, usual, d.Number)
+	for _, a := range landmarks[at:min(len(landmarks), at+nearby)] {
+		highest = max(highest, usual, a.Number)
 	}
 	return usual, highest
 }
@@ -120,41 +122,41 @@ const (
 
 // isOwn reports whether a nested pull request is this repository's. onHomeBranch
 // is true if it was merged straight into a branch of this repository.
-func (n *numbering) isOwn(d *draft, onHomeBranch bool) bool {
-	key := keyOf(d)
+func (n *numbering) isOwn(a *arrival, onHomeBranch bool) bool {
+	key := a.key()
 	switch {
-	case d.pull != nil:
+	case a.pull != nil:
 		return !n.used[key]
-	case n.used[key] || n.imported[n.root[d.Commit]] || !n.remote.mayBe(d.pr.Project):
+	case n.used[key] || n.imported[n.root[a.Commit]] || !n.remote.mayBe(a.pr.Project):
 		return false
 	}
-	usual, highest := n.current(key.forge, d.Time)
-	if highest != 0 && d.Number > highest+highest/aheadDivisor+2*youngNumbers {
+	usual, highest := n.current(key.forge, a.Time)
+	if highest != 0 && a.Number > highest+highest/aheadDivisor+2*youngNumbers {
 		return false
 	}
-	namesThisProject := d.pr.Project != "" && strings.EqualFold(d.pr.Project, n.remote.project)
-	fromHomeBranch := n.homes[strings.ToLower(d.pr.Login)] && !n.mergesMainBranch(d)
+	namesThisProject := a.pr.Project != "" && strings.EqualFold(a.pr.Project, n.remote.project)
+	fromHomeBranch := n.homes[strings.ToLower(a.pr.Login)] && !n.mergesMainBranch(a)
 	if onHomeBranch || namesThisProject || fromHomeBranch {
-		return d.Number >= usual/homeDivisor-youngNumbers
+		return a.Number >= usual/homeDivisor-youngNumbers
 	}
-	halfYearAgo, _ := n.current(key.forge, d.Time-halfYear)
+	halfYearAgo, _ := n.current(key.forge, a.Time-halfYear)
 	withinATenth := usual * 9 / 10
-	return d.Number >= max(youngNumbers, usual/forkDivisor, min(halfYearAgo, withinATenth))
+	return a.Number >= max(youngNumbers, usual/forkDivisor, min(halfYearAgo, withinATenth))
 }
 
 // mergesMainBranch recognises the pull request by which a fork catches up with this repository.
-func (n *numbering) mergesMainBranch(d *draft) bool { return d.Branch == n.Branches[0].Name }
+func (n *numbering) mergesMainBranch(a *arrival) bool { return a.pr.Branch == n.Branches[0].Name }
 
 // noteImports marks the other projects' histories that a merge joins to this one. A history
 // that is joined before the first pull request is taken to be the project's own past.
-func (n *numbering) noteImports(d *draft) {
-	c := &n.commits[d.Commit]
-	for _, id := range d.Commits {
+func (n *numbering) noteImports(a *arrival) {
+	c := &n.commits[a.Commit]
+	for _, id := range a.Commits {
 		if n.root[id] != id || len(n.commits[id].Parents) > 0 {
 			continue
 		}
 		if _, judged := n.imported[id]; !judged {
-			n.imported[id] = isSubtreeMerge(c) || d.Kind == model.PullRequest || n.hasLandmarkBefore(d.Time)
+			n.imported[id] = isSubtreeMerge(c) || a.Kind == model.PullRequest || n.hasLandmarkBefore(a.Time)
 		}
 	}
 }
@@ -175,18 +177,18 @@ func (n *numbering) hasLandmarkBefore(time int64) bool {
 
 // namesPR reports whether a nested commit stands for a pull request. A subject that ends
 // in a number counts only if the forge made the commit, because people put issues there.
-func (b *builder) namesPR(id model.CommitID) bool {
-	c := &b.commits[id]
+func (f *rowFinder) namesPR(id model.CommitID) bool {
+	c := &f.commits[id]
 	mayNameOne := len(c.Parents) > 1 || c.ByForge || strings.HasPrefix(c.Message, "Merged ") ||
 		strings.Contains(c.Message, "Reviewed-on: ") || strings.Contains(c.Message, "See merge request ")
-	return len(b.pullsAt[id]) > 0 || mayNameOne && dialect.Parse(c.Message, len(c.Parents)) != nil
+	return len(f.pullsAt[id]) > 0 || mayNameOne && dialect.Parse(c.Message, len(c.Parents)) != nil
 }
 
 // addNested makes rows of this repository's pull requests that were merged into
 // another's branch: stacked ones, and those of a feature or develop branch.
 func (n *numbering) addNested() {
-	outers := slices.Clone(n.drafts)
-	found := make([][]draft, len(outers))
+	outers := slices.Clone(n.arrivals)
+	found := make([][]arrival, len(outers))
 	parallel.Each(len(outers), func(i int) {
 		outer := outers[i]
 		if len(n.commits[outer.Commit].Parents) < 2 || outer.Kind == model.Carrier || outer.pr.OnSide {
@@ -194,7 +196,7 @@ func (n *numbering) addNested() {
 		}
 		for _, id := range slices.Backward(outer.Commits) {
 			if n.at[id] == nil && n.namesPR(id) {
-				numbered := slices.DeleteFunc(n.draftsOf(id, outer.Into), func(d draft) bool { return d.Number == 0 })
+				numbered := slices.DeleteFunc(n.arrivalsOf(id, outer.Into), func(a arrival) bool { return a.Number == 0 })
 				found[i] = append(found[i], numbered...)
 			}
 		}
@@ -218,9 +220,9 @@ func (n *numbering) addNested() {
 			}
 		}
 		for j := range found[i] {
-			if d := &found[i][j]; n.isOwn(d, onBranch[d.Commit] && !n.mergesMainBranch(d)) {
-				n.used[keyOf(d)], d.OnReleaseBranch = true, outer.OnReleaseBranch
-				n.add(d)
+			if a := &found[i][j]; n.isOwn(a, onBranch[a.Commit] && !n.mergesMainBranch(a)) {
+				n.used[a.key()], a.OnReleaseBranch = true, outer.OnReleaseBranch
+				n.add(a)
 			}
 		}
 	}

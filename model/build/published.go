@@ -22,8 +22,8 @@ func originOf(c *model.Commit) string {
 }
 
 // wasFlattened reports whether older is one of a merge's commits, which the publisher has put in line below it.
-func (b *builder) wasFlattened(merge, older *draft) bool {
-	c := &b.commits[merge.Commit]
+func (f *rowFinder) wasFlattened(merge, older *arrival) bool {
+	c := &f.commits[merge.Commit]
 	return older.Kind == model.Direct && len(c.Parents) == 1 && strings.HasPrefix(c.Message, "Merge pull request #") &&
 		merge.origin != "" && older.origin == merge.origin
 }

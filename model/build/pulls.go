@@ -88,24 +88,24 @@ func mayBeRebased(pull *model.Pull, c *model.Commit) bool {
 }
 
 // joinByCommit gives a new row the record of its commit.
-func (b *builder) joinByCommit(d *draft) {
-	pulls := b.pullsAt[d.Commit]
+func (f *rowFinder) joinByCommit(a *arrival) {
+	pulls := f.pullsAt[a.Commit]
 	if len(pulls) == 0 {
 		return
 	}
-	if i := slices.IndexFunc(pulls, func(p *model.Pull) bool { return p.Number == d.Number }); i >= 0 {
-		d.pull = pulls[i]
+	if i := slices.IndexFunc(pulls, func(p *model.Pull) bool { return p.Number == a.Number }); i >= 0 {
+		a.pull = pulls[i]
 		return
 	}
 	// A number in a merge's own words is another project's. One that ends a subject
 	// may be an issue's, unless a forge wrote it there.
-	if d.Number != 0 && (d.pr.Forge != dialect.GitHubOrGitea || d.pr.URL != "" || len(b.commits[d.Commit].Parents) > 1) {
+	if a.Number != 0 && (a.pr.Forge != dialect.GitHubOrGitea || a.pr.URL != "" || len(f.commits[a.Commit].Parents) > 1) {
 		return
 	}
 	// A forge marks every pull request that a push completes; the first to be merged made the commit.
-	d.pull = slices.MinFunc(pulls, func(x, y *model.Pull) int { return cmp.Or(cmp.Compare(x.MergedAt, y.MergedAt), x.Number-y.Number) })
-	d.Kind, d.Number, d.pr.Number = model.PullRequest, d.pull.Number, d.pull.Number
-	d.numberInMessage = false
+	a.pull = slices.MinFunc(pulls, func(x, y *model.Pull) int { return cmp.Or(cmp.Compare(x.MergedAt, y.MergedAt), x.Number-y.Number) })
+	a.Kind, a.Number, a.pr.Number = model.PullRequest, a.pull.Number, a.pull.Number
+	a.numberInMessage = false
 }
 
 // joinByNumber gives a row without a record the one of its number and time.
@@ -141,21 +141,21 @@ func (b *builder) pullOnSide(d *draft) *model.Pull {
 	return nil
 }
 
-// landedWith reports whether older, the commit below d, is part of the same
+// landedWith reports whether older, the commit below a row, is part of the same
 // rebase or fast-forward. Git keeps no trace of where either began.
-func (b *builder) landedWith(d, older *draft) bool {
-	pull, last, c := d.pull, &b.commits[d.Commit], &b.commits[older.Commit]
+func (f *rowFinder) landedWith(a, older *arrival) bool {
+	pull, last, c := a.pull, &f.commits[a.Commit], &f.commits[older.Commit]
 	areInLine := len(last.Parents) < 2 && len(c.Parents) == 1
 	switch {
 	case pull == nil || older.pull != nil || !areInLine || c.Hash == pull.Base:
 		return false
-	case pull.Commits > 0 && len(d.Commits) >= pull.Commits:
+	case pull.Commits > 0 && len(a.Commits) >= pull.Commits:
 		return false
-	case pull.Commit == pull.Head && (pull.Commits > 0 || b.Graph.Find(pull.Base) != model.NoCommit):
-		return older.Commit > b.Graph.Find(pull.Base)
+	case pull.Commit == pull.Head && (pull.Commits > 0 || f.Graph.Find(pull.Base) != model.NoCommit):
+		return older.Commit > f.Graph.Find(pull.Base)
 	}
 	// A squash names its number or takes the title, and is one commit however many the branch had.
-	squashed := d.numberInMessage || last.Authored == last.Committed && last.Subject() == pull.Title
+	squashed := a.numberInMessage || last.Authored == last.Committed && last.Subject() == pull.Title
 	window := int64(rebaseWindow)
 	if pull.Commits == 0 {
 		window = 1

@@ -91,7 +91,7 @@ func (b *builder) scanInputsOf(d *draft, messageBody string, room []scannedCommi
 	in := scanInputs{
 		commit: scanned(d.Commit), others: room, carrier: d.Kind == model.Carrier, shared: d.Shared,
 		number: d.Number, title: d.Title, messageBody: messageBody, kind: d.pr.Kind, mark: d.pr.Mark,
-		messageForge: d.pr.Forge, remoteForge: b.remote.forge, numberForge: keyOf(d).forge, branch: d.Branch, remote: b.Remote,
+		messageForge: d.pr.Forge, remoteForge: b.remote.forge, numberForge: d.numberedBy(), branch: d.Branch, remote: b.Remote,
 	}
 	if d.pull != nil {
 		in.synced, in.forgeBody, in.forgeFixes = true, d.pull.Body, d.pull.Fixes

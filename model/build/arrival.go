@@ -1,0 +1,116 @@
+package build
+
+import (
+	"cmp"
+	"slices"
+
+	"mergelog/model"
+	"mergelog/model/internal/dialect"
+	"mergelog/model/internal/parallel"
+)
+
+// arrival is a row as the graph shows it, before the rows are in order. Its capitalised fields become a Merge's, which is far larger.
+type arrival struct {
+	Base, Commit                               model.CommitID
+	Commits                                    []model.CommitID
+	Kind                                       model.Kind
+	Rollup, Shared, OwnBranch, OnReleaseBranch bool
+	Number                                     int
+	Time                                       int64
+	Into                                       string
+
+	statement
+	// numberInMessage is false where only a forge's record gave the number.
+	numberInMessage bool
+	// rollup is the one that it is a member of, if any.
+	rollup *arrival
+	row    model.Row
+}
+
+// statement is what a row's message and its forge say of it.
+type statement struct {
+	pr *dialect.PR
+	// origin is the word by which its commit names the repository that it was copied from, if it does.
+	origin string
+	// pull is the forge's record, if there is one.
+	pull *model.Pull
+	// onMainline is true for a first parent of an indexed branch.
+	onMainline bool
+}
+
+// Brought is Merge.Brought.
+func (a *arrival) Brought(id model.CommitID) bool {
+	return (&model.Merge{Commits: a.Commits}).Brought(id)
+}
+
+// layOutRows finds the rows, and gives each its place among the drafts and the merges.
+func (b *builder) layOutRows() {
+	f := &rowFinder{builder: b, at: make([]*arrival, len(b.commits))}
+	f.findRows()
+	f.sortRows()
+	b.merges, b.drafts = make([]model.Merge, len(f.arrivals)), make([]*draft, len(f.arrivals))
+	drafts := make([]draft, len(f.arrivals))
+	parallel.Each(len(drafts), func(row int) {
+		a := f.arrivals[row]
+		b.merges[row] = model.Merge{
+			Hash: b.commits[a.Commit].Hash, Base: a.Base, Commit: a.Commit, Commits: a.Commits, Kind: a.Kind,
+			Rollup: a.Rollup, Shared: a.Shared, OwnBranch: a.OwnBranch, OnReleaseBranch: a.OnReleaseBranch,
+			Number: a.Number, Time: a.Time, Branch: a.pr.Branch, Into: a.Into, Batch: model.NoBatch,
+		}
+		drafts[row] = draft{Merge: &b.merges[row], statement: a.statement, row: a.row}
+		b.drafts[row] = &drafts[row]
+	})
+	for row, a := range f.arrivals {
+		if a.rollup != nil {
+			drafts[a.rollup.row].members = append(drafts[a.rollup.row].members, &drafts[row])
+		}
+	}
+	b.at = make([]*draft, len(b.commits))
+	for id, a := range f.at {
+		if a != nil {
+			b.at[id] = &drafts[a.row]
+		}
+	}
+	b.owner = owners(len(b.commits), b.merges)
+}
+
+// sortRows orders by date, but never puts a commit below its ancestor, whatever their clocks said.
+func (f *rowFinder) sortRows() {
+	dates := make([]int64, len(f.commits))
+	for id := range f.commits {
+		c := &f.commits[id]
+		dates[id] = c.Committed
+		if a := f.at[id]; a != nil && a.Commit == model.CommitID(id) {
+			dates[id] = a.Time
+		}
+		for _, parent := range c.Parents {
+			if parent != model.NoCommit {
+				dates[id] = max(dates[id], dates[parent])
+			}
+		}
+	}
+	slices.SortFunc(f.arrivals, func(x, y *arrival) int {
+		return cmp.Or(cmp.Compare(dates[y.Commit], dates[x.Commit]), cmp.Compare(y.Commit, x.Commit), y.Number-x.Number)
+	})
+	for row, a := range f.arrivals {
+		a.row = model.Row(row)
+	}
+}
+
+// owners returns the row that each commit belongs to: its own, or else the innermost row that first brought it in.
+func owners(commits int, merges []model.Merge) []model.Row {
+	owner := slices.Repeat([]model.Row{model.NoRow}, commits)
+	for row := range merges {
+		owner[merges[row].Commit] = model.Row(row)
+	}
+	for row := len(merges) - 1; row >= 0; row-- {
+		if m := &merges[row]; m.Kind != model.Carrier {
+			for _, id := range m.Commits {
+				if owner[id] == model.NoRow {
+					owner[id] = model.Row(row)
+				}
+			}
+		}
+	}
+	return owner
+}
