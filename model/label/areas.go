@@ -168,7 +168,12 @@ func titlePrefix(heading string) string {
 	if !strings.HasPrefix(heading, "[") && !strings.Contains(heading, ": ") {
 		return ""
 	}
-	found := prefixPattern().FindStringSubmatch(title.Parse(heading).Rest)
+	parts := title.Parse(heading)
+	// A conventional commit's prefix is its kind.
+	if parts.Scopes != nil {
+		return ""
+	}
+	found := prefixPattern().FindStringSubmatch(parts.Rest)
 	if found == nil {
 		return ""
 	}

@@ -89,6 +89,13 @@ func (l *Labeller) Assign(x *model.Index, head []model.Row) *Own {
 			examples[i] = newExample(&in, tree, n)
 		}
 	})
+	// Words matter only to a classifier, and most histories have no label to teach one.
+	teaches := func(e example) bool {
+		return slices.ContainsFunc(e.labels, isSIG) || slices.ContainsFunc(e.labels, isForgeArea)
+	}
+	if known != nil || slices.ContainsFunc(examples, teaches) {
+		parallel.Each(len(examples), func(i int) { examples[i].readHeadline() })
+	}
 	if known == nil {
 		// No row kept its labels, so the examples are in the order of the rows.
 		teachers := make([]*example, len(taught))
@@ -161,10 +168,13 @@ func newExample(in *rowInputs, tree *tree, n names) example {
 		e.change = newChange(tree.files, in.paths)
 	}
 	e.add(n, vote(e.change)...)
+	return e
+}
+
+func (e *example) readHeadline() {
 	// Only the start of a note sums the merge up.
 	const summaryBytes = 300
 	e.headline = words(e.Title + " " + text.Cut(e.Note, summaryBytes))
-	return e
 }
 
 // add adds labels, except those that the message removes, and guesses in a family that the project has settled.

@@ -34,14 +34,18 @@ type learned struct {
 	Areas            *areas
 }
 
+// These are the labels that teach the two classifiers.
+func isSIG(l model.Label) bool       { return l.Family() == "sig" }
+func isForgeArea(l model.Label) bool { return l.Source == model.FromForge && l.Family() == "area" }
+
 func learn(examples []*example, tree *tree) *learned {
 	l := &learned{}
 	var others sync.WaitGroup
 	others.Go(func() {
 		l.Areas = learnAreas(examples, tree)
-		l.ForgeAreas = learnClassifier("an area", examples, tree.dirs, func(l model.Label) bool { return l.Source == model.FromForge && l.Family() == "area" })
+		l.ForgeAreas = learnClassifier("an area", examples, tree.dirs, isForgeArea)
 	})
-	l.SIGs = learnClassifier("a SIG", examples, tree.dirs, func(l model.Label) bool { return l.Family() == "sig" })
+	l.SIGs = learnClassifier("a SIG", examples, tree.dirs, isSIG)
 	others.Wait()
 	return l
 }

@@ -117,8 +117,11 @@ func cutNumber(subject, mark string) (title string, n int) {
 // prURLTrailer reads Node.js's plain commits with "PR-URL: …/pull/N".
 func prURLTrailer(m message) []PR {
 	body, url, found := cutTrailer(m.body, "PR-URL:")
+	if !found {
+		return nil
+	}
 	n := trailingNumber(url)
-	if !found || n == 0 {
+	if n == 0 {
 		return nil
 	}
 	pr := PR{Number: n, Title: m.subject, Body: withoutTrailers(body, "Reviewed-By"), URL: url, Spans: true}
