@@ -214,7 +214,7 @@ func shareAWord(a, b string) bool {
 	})
 }
 
-// takeNote gives a row that has no note the text of its changelog entries. If several releases list it, only the first one read counts.
+// takeNote gives a row that has no note the text of its changelog entries. If several releases or copies list it, only the first one read counts.
 func (d *draft) takeNote() {
 	var first *changelog.Entry
 	var notes []string
@@ -225,7 +225,7 @@ func (d *draft) takeNote() {
 			continue
 		}
 		first = cmp.Or(first, e)
-		if e.File == first.File && e.Version == first.Version {
+		if e.Copy == first.Copy && e.File == first.File && e.Version == first.Version {
 			notes = append(notes, e.Text)
 		}
 	}

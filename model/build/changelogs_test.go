@@ -67,3 +67,18 @@ func TestAnotherTrackersNumbersAttachToNothing(t *testing.T) {
 		}
 	}
 }
+
+func TestAnOlderCopysWordingIsNotASecondNote(t *testing.T) {
+	s := story.New()
+	s.Push("Tune the mount (#1)")
+	var r changelog.Reader
+	for _, wording := range []string{"The mount slews sooner.", "The mount slwes sooner."} {
+		if err := r.Add("CHANGELOG.md", []byte("## 1.1.0\n- "+wording+" (#1)\n- It parks. (#1)\n")); err != nil {
+			t.Fatal(err)
+		}
+	}
+	s.Changelog = r.Entries()
+	if got := s.Snapshot().Merges[0].Note; got != "The mount slews sooner.\n\nIt parks." {
+		t.Errorf("the note is %q", got)
+	}
+}

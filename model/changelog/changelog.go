@@ -21,6 +21,8 @@ type Entry struct {
 	Citations []Citation
 	SIGs      []string
 	Login     string
+	// Copy tells apart the files of one path, which branches may each have worded in their own way.
+	Copy int
 }
 
 // Reader reads changelogs on all cores, and skips the releases that it has read in another
@@ -81,6 +83,9 @@ func (r *Reader) Entries() []Entry {
 	lists := make([][]Entry, len(r.files))
 	for i, found := range r.files {
 		lists[i] = *found
+		for j := range lists[i] {
+			lists[i][j].Copy = i
+		}
 	}
 	return slices.Concat(lists...)
 }

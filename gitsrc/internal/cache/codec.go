@@ -143,6 +143,7 @@ func (c *codec) changelogs(l *Changelogs) {
 	list(c, &l.Entries, func(c *codec, e *changelog.Entry) {
 		c.entry(&e.Entry)
 		c.string(&e.Login)
+		number(c, &e.Copy)
 		list(c, &e.SIGs, (*codec).string)
 		list(c, &e.Citations, func(c *codec, cited *changelog.Citation) {
 			number(c, &cited.Number)
