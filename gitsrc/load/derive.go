@@ -44,11 +44,13 @@ func (j *job) derive(ctx context.Context, h *history, key cache.Key) (*derived, 
 		return read.Entries
 	}
 
-	x, err := j.buildRows(ctx, in, h.paths, d)
+	x := j.buildRows(in, d)
+	links := build.PrepareLinks(x)
+	d.Changes = h.paths.askForRows(x)
+	x, err = j.showRows(ctx, x)
 	if err != nil {
 		return nil, err
 	}
-	links := build.PrepareLinks(x)
 	d.Changelogs, err = files.changelogs()
 	if err != nil {
 		return nil, err
@@ -129,15 +131,18 @@ func (j *job) readPulls() (pulls []model.Pull) {
 	return pulls
 }
 
-// buildRows makes the rows, asks for their paths, and shows them while those are found.
-func (j *job) buildRows(ctx context.Context, in build.Input, paths *pathFinder, d *derived) (*model.Index, error) {
+func (j *job) buildRows(in build.Input, d *derived) *model.Index {
 	// Building takes the most memory, and the commits' pages are not needed again.
 	j.objects.ReleasePages()
 	x, scans := build.Index(in, j.earlier.Scans)
 	if j.out.reloads {
 		d.Scans = scans
 	}
-	d.Changes = paths.askForRows(x)
+	return x
+}
+
+// showRows shows a first load's rows while their paths are found, and returns an index to go on with.
+func (j *job) showRows(ctx context.Context, x *model.Index) (*model.Index, error) {
 	if !j.showsFirstLoad() {
 		return x, nil
 	}
