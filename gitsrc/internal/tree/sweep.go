@@ -30,7 +30,7 @@ type Sample struct {
 }
 
 // Sweep compares many changes at once. It calls visit once for each file that any of them touches, in git's order,
-// with the positions of those that do.
+// with the positions of those that do. Both are valid only during the call.
 //
 // It goes through all the versions of one directory before it starts on the next. A pack stores those as deltas of
 // each other, so this is quicker than Diff for changes that follow each other in a history, newest first.
@@ -51,6 +51,8 @@ type sweep struct {
 	// used and outcomes have an element for each change.
 	used     []usage
 	outcomes []Outcome
+	// spare are touches that have been dealt with, whose lists can be used again.
+	spare []*touches
 }
 
 // step is what one change did to one directory.
@@ -73,12 +75,13 @@ func (s *sweep) directory(ctx context.Context, steps []step, depth int) {
 	for _, name := range slices.Sorted(maps.Keys(byName)) {
 		s.path = append(s.path[:parent], name...)
 		touched := byName[name]
-		if touched.asFile != nil {
+		if len(touched.asFile) > 0 {
 			s.visit(s.path, touched.asFile)
 		}
-		if touched.asDir != nil {
+		if len(touched.asDir) > 0 {
 			s.directory(ctx, touched.asDir, depth+1)
 		}
+		s.spare = append(s.spare, touched)
 	}
 }
 
@@ -95,7 +98,7 @@ func (s *sweep) touchedNames(ctx context.Context, steps []step, depth int) map[s
 			name := s.path[parent:]
 			touched := byName[string(name)]
 			if touched == nil {
-				touched = &touches{name: string(name)}
+				touched = s.newTouches(string(name))
 				byName[touched.name] = touched
 			}
 			if before.IsDir() || after.IsDir() {
@@ -108,4 +111,13 @@ func (s *sweep) touchedNames(ctx context.Context, steps []step, depth int) map[s
 		})
 	}
 	return byName
+}
+
+func (s *sweep) newTouches(name string) *touches {
+	if len(s.spare) == 0 {
+		return &touches{name: name}
+	}
+	t := s.spare[len(s.spare)-1]
+	s.spare, *t = s.spare[:len(s.spare)-1], touches{name, t.asFile[:0], t.asDir[:0]}
+	return t
 }
