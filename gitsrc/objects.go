@@ -52,10 +52,13 @@ func IsPastLimit(err error) bool {
 }
 
 // Reader reads objects, and is go-git's object storer. Each goroutine needs its own.
-type Reader struct{ read readObject }
+type Reader struct {
+	read    readObject
+	commits commitParser
+}
 
 // NewReader returns a Reader that keeps up to cacheSize bytes of delta bases.
-func (r *Repo) NewReader(cacheSize int) *Reader { return &Reader{r.store.reader(cacheSize)} }
+func (r *Repo) NewReader(cacheSize int) *Reader { return &Reader{read: r.store.reader(cacheSize)} }
 
 // Borrow returns an object's content, which is valid only until the Reader's next
 // use. It is for work that reads thousands of objects and keeps none.

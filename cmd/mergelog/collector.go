@@ -53,7 +53,7 @@ func paceCollector(cached bool) {
 	}()
 }
 
-// allowHeap lets the heap grow by 30%, or a large one by 16%, and at least to the largest size allowed
+// allowHeap lets the heap grow by 30%, or a large one by 24%, and at least to the largest size allowed
 // so far: collecting below that would not lower the peak. It runs again after the next collection.
 func allowHeap(allowed uint64) {
 	const large = 320 << 20
@@ -62,7 +62,7 @@ func allowHeap(allowed uint64) {
 	const maxPercent = 50
 	live, percent := heapBytes(marked), uint64(30)
 	if live > large {
-		percent = 16
+		percent = 24
 	}
 	allowed = max(allowed, live+live*percent/100)
 	debug.SetGCPercent(int(min(maxPercent, 100*(allowed-live)/max(live, 1))))

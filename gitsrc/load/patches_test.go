@@ -44,6 +44,29 @@ func TestTheSamePatchIgnoresPlaceAndSpacingOnly(t *testing.T) {
 	}
 }
 
+func TestOneEqualFileDoesNotMakeTheSamePatch(t *testing.T) {
+	t.Parallel()
+	for differing, files := range map[string][]string{
+		"none":  {"dome", "parked\n", "mount", "stowed\n"},
+		"first": {"dome", "open\n", "mount", "stowed\n"},
+		"last":  {"dome", "parked\n", "mount", "slewing\n"},
+	} {
+		r, opts := gittest.New(t), Options{CacheDir: t.TempDir()}
+		r.Commit("Start", "dome", "", "mount", "")
+		r.Git("branch", "release-1")
+		r.Commit("Park the dome (#1)", "dome", "parked\n", "mount", "stowed\n")
+		// The next load takes this row's paths from the cache, and so has no sample of it.
+		load(t, r.Dir, opts)
+		r.Git("switch", "release-1")
+		r.Commit("Some fix (#2)", files...)
+		for _, h := range []*model.Snapshot{load(t, r.Dir, opts), load(t, r.Dir, Options{})} {
+			if got := h.Merges[h.Numbered(1)[0]].Has(model.CherryPickedAs); got != (differing == "none") {
+				t.Errorf("with %s differing, linked is %v", differing, got)
+			}
+		}
+	}
+}
+
 func TestLabelsAreShownBeforeBackportsAreLinked(t *testing.T) {
 	t.Parallel()
 	r := gittest.New(t)

@@ -136,7 +136,7 @@ func (d *draft) finish(facts *body.Facts) (labels []model.Label) {
 type LinkFinder struct{ catalogue func() *catalogue }
 
 // PrepareLinks starts the work that needs no paths, so that it can run while those are found.
-// The rows' titles and links must not change until Find.
+// Until Find, only the rows' notes, alerts and releases may change.
 func PrepareLinks(x *model.Index) LinkFinder {
 	return LinkFinder{inBackground(func() *catalogue { return newCatalogue(x) })}
 }

@@ -34,8 +34,8 @@ type catalogue struct {
 func newCatalogue(x *model.Index) *catalogue {
 	c := &catalogue{}
 	onMain := func(other *model.Merge) bool { return !other.OnReleaseBranch }
-	for i := range slices.Backward(x.Merges) {
-		row, b := model.Row(i), &x.Merges[i]
+	for row := model.Row(len(x.Merges) - 1); row >= 0; row-- {
+		b := &x.Merges[row]
 		// What was picked from a release branch to the main one began there.
 		if b.OnReleaseBranch && b.Kind != model.Carrier && !b.Rollup && !slices.ContainsFunc(x.Linked(row, model.CherryPickedAs), onMain) {
 			c.backports = append(c.backports, row)

@@ -153,6 +153,23 @@ func TestLimits(t *testing.T) {
 	}
 }
 
+func TestChangesToTheSamePathsHaveTheSameSample(t *testing.T) {
+	// Root N holds a file, and src with two more. Each has version N.
+	d := Differ{Read: func(h model.Hash) ([]byte, error) {
+		if h[1] == 0 {
+			return []byte(entry("40000", "src", model.Hash{h[0], 1}) + entry("100644", "zone", h)), nil
+		}
+		return []byte(entry("100644", "glaze.go", model.Hash{h[0], 2}) + entry("100644", "kiln.go", model.Hash{h[0], 3})), nil
+	}}
+	changes := []Change{{model.Hash{1}, model.Hash{2}}, {model.Hash{3}, model.Hash{3}}, {model.Hash{4}, model.Hash{5}}}
+	kiln := func(before, after byte) Outcome {
+		return Outcome{Sample: Sample{"kiln.go", Edit{Entry{0o100644, model.Hash{before, 3}}, Entry{0o100644, model.Hash{after, 3}}}}}
+	}
+	if got := d.Sweep(t.Context(), changes, func([]byte, []int32) {}); !slices.Equal(got, []Outcome{kiln(1, 2), {}, kiln(4, 5)}) {
+		t.Errorf("got %v", got)
+	}
+}
+
 func TestRepeatedTreesYieldFewBytesInAll(t *testing.T) {
 	long := strings.Repeat("n", 100)
 	d := Differ{Read: func(h model.Hash) ([]byte, error) {
