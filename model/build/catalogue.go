@@ -5,6 +5,7 @@ import (
 	"strings"
 
 	"mergelog/model"
+	"mergelog/model/internal/dialect"
 	"mergelog/model/internal/parallel"
 	"mergelog/model/internal/title"
 )
@@ -89,22 +90,25 @@ func (c *catalogue) indexWords(x *model.Index) {
 	parallel.Each(len(commits), func(id int) { c.subjectKeys[id] = title.Key(title.Core(commits[id].Subject())) })
 
 	c.byWords, c.bySubject = map[uint64][]model.Row{}, map[uint64][]model.CommitID{}
-	c.byAuthored, c.byNumber = map[int64][]model.CommitID{}, make(map[int][]model.Row, len(x.Merges))
+	c.byAuthored, c.byNumber = map[int64][]model.CommitID{}, map[int][]model.Row{}
 	for _, row := range c.backports {
+		b := &x.Merges[row]
 		c.byWords[c.titleKeys[row]] = nil
+		for _, number := range slices.Concat([]int{b.Number}, dialect.Numbers(b.Title), dialect.Numbers(b.Body)) {
+			c.byNumber[number] = nil
+		}
 		for _, id := range c.uncitedCommits(x, row) {
 			c.byWords[c.subjectKeys[id]], c.bySubject[c.subjectKeys[id]], c.byAuthored[commits[id].Authored] = nil, nil, nil
 		}
 	}
 	delete(c.byWords, 0)
+	delete(c.byNumber, 0)
 	for i := range x.Merges {
 		row, merge := model.Row(i), &x.Merges[i]
 		if merge.Kind == model.Carrier {
 			continue
 		}
-		if merge.Number != 0 {
-			c.byNumber[merge.Number] = append(c.byNumber[merge.Number], row)
-		}
+		addIfWanted(c.byNumber, merge.Number, row)
 		addIfWanted(c.byWords, c.titleKeys[row], row)
 		// `git cherry-pick -m 1` copies a merge too.
 		for _, id := range append([]model.CommitID{merge.Commit}, merge.Commits...) {
