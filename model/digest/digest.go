@@ -18,20 +18,22 @@ import (
 
 // Long sums up the inputs of a whole stage.
 func Long[T any](inputs *T) [sha256.Size]byte {
-	return sha256.Sum256(encode(nil, inputs))
+	return sha256.Sum256(encoderOf(reflect.TypeFor[T]())(nil, reflect.ValueOf(inputs).Elem()))
 }
 
 // Summer makes short sums of many small inputs, such as those of each row. Each goroutine needs its own.
-type Summer[T any] struct{ buffer []byte }
+type Summer[T any] struct {
+	encode encoder
+	buffer []byte
+}
 
 // Sum sums up the inputs.
 func (s *Summer[T]) Sum(inputs *T) uint64 {
-	s.buffer = encode(s.buffer[:0], inputs)
+	if s.encode == nil {
+		s.encode = encoderOf(reflect.TypeFor[T]())
+	}
+	s.buffer = s.encode(s.buffer[:0], reflect.ValueOf(inputs).Elem())
 	return xxhash.Sum64(s.buffer)
-}
-
-func encode[T any](to []byte, inputs *T) []byte {
-	return encoderOf(reflect.TypeFor[T]())(to, reflect.ValueOf(inputs).Elem())
 }
 
 // An encoder appends bytes that no other value of its type has.
