@@ -120,11 +120,8 @@ func (r *patchReader) fill(p *cache.Patch) {
 
 // same reads a file only where the names and the blobs' ids leave the answer open, and stops at the first that differs.
 func (r *patchReader) same(pair build.Pair) (bool, error) {
-	// Nearly every pair differs in its samples, whose trees need not be read again.
-	if a, b := r.sampleOf(pair.Own), r.sampleOf(pair.Theirs); a.Name != "" && b.Name != "" && !isBulky(a.Name) {
-		if equal, _, err := r.sameEdit(a.Edit, b.Edit); !equal {
-			return false, err
-		}
+	if differ, err := r.samplesDiffer(pair); differ {
+		return false, err
 	}
 	own, err := r.files(pair.Own)
 	if err != nil || own == nil {
@@ -143,6 +140,21 @@ func (r *patchReader) same(pair build.Pair) (bool, error) {
 		proven = proven || telling
 	}
 	return proven, nil
+}
+
+// samplesDiffer settles nearly every pair without reading its trees again. Samples that cannot be read differ too.
+func (r *patchReader) samplesDiffer(pair build.Pair) (bool, error) {
+	own, theirs := r.sampleOf(pair.Own), r.sampleOf(pair.Theirs)
+	switch {
+	case own.Name == "" || theirs.Name == "":
+		return false, nil
+	case own.Name != theirs.Name:
+		return true, nil
+	case isBulky(own.Name):
+		return false, nil
+	}
+	equal, _, err := r.sameEdit(own.Edit, theirs.Edit)
+	return !equal, err
 }
 
 // sameEdit compares the edits to one file. Those that only move lines, or change their spacing, are telling only if their contents are the same.

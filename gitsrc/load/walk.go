@@ -22,7 +22,7 @@ type walker struct {
 	// known is nil, or holds every ancestor of each of its commits.
 	known *model.Graph
 
-	// mu guards the rest, while several lines are read at once.
+	// mu guards the rest, while several chains are read at once.
 	mu      sync.Mutex
 	records map[model.Hash]*model.Record
 	// sides are the other parents of the commits read so far.
@@ -106,7 +106,7 @@ func (w *walker) rest(ctx context.Context, tip model.Hash, visit func(*model.Rec
 	for w.sides = append(w.sides, tip); len(w.sides) > 0; {
 		tips := w.sides
 		w.sides = nil
-		if err := w.lines(ctx, tips, add); err != nil {
+		if err := w.chains(ctx, tips, add); err != nil {
 			for _, r := range added {
 				delete(w.records, r.Hash)
 			}
@@ -117,11 +117,11 @@ func (w *walker) rest(ctx context.Context, tip model.Hash, visit func(*model.Rec
 	return nil
 }
 
-// minShare is the fewest lines that are worth a goroutine and its Reader.
+// minShare is the fewest chains that are worth a goroutine and its Reader.
 const minShare = 256
 
-// lines reads the first parents of each tip. Each core takes tips that follow each other, as they do in a pack.
-func (w *walker) lines(ctx context.Context, tips []model.Hash, visit func(*model.Record)) error {
+// chains reads the first parents of each tip. Each core takes tips that follow each other, as they do in a pack.
+func (w *walker) chains(ctx context.Context, tips []model.Hash, visit func(*model.Record)) error {
 	readAll := func(objects *gitsrc.Reader, share []model.Hash) error {
 		for _, tip := range share {
 			if _, err := w.firstParents(ctx, objects, tip, math.MaxInt, visit); err != nil {

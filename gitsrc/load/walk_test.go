@@ -18,7 +18,7 @@ func TestSideBranchesAreReadTogether(t *testing.T) {
 		fmt.Fprintf(&stream, "commit refs/heads/%s\nmark :%d\ncommitter Wren <wren@example.com> %d +0000\ndata %d\n%s\n%s", branch, mark, 1_600_000_000+mark, len(message), message, more)
 	}
 	commit("main", 1, "Start", "")
-	// Each pull request goes on from the one before, so the readers meet on one line.
+	// Each pull request goes on from the one before, so the readers meet on one chain.
 	for n := 1; n <= merges; n++ {
 		commit("topic", 2*n, "Tune the mount", fmt.Sprintf("from :%d\n", max(1, 2*n-2)))
 		commit("main", 2*n+1, fmt.Sprintf("Merge pull request #%d from wren/topic", n), fmt.Sprintf("merge :%d\n", 2*n))
