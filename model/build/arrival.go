@@ -22,12 +22,10 @@ type arrival struct {
 	statement
 	// numberInMessage is false where only a forge's record gave the number.
 	numberInMessage bool
-	// rollup is the one that it is a member of, if any.
-	rollup *arrival
-	row    model.Row
+	row             model.Row
 }
 
-// statement is what a row's message and its forge say of it.
+// statement is what is learned of a row as it is found, and has no place in a Merge.
 type statement struct {
 	pr *dialect.PR
 	// origin is the word by which its commit names the repository that it was copied from, if it does.
@@ -36,6 +34,8 @@ type statement struct {
 	pull *model.Pull
 	// onMainline is true for a first parent of an indexed branch.
 	onMainline bool
+	// members are a rollup's.
+	members []*arrival
 }
 
 // Brought is Merge.Brought.
@@ -60,11 +60,6 @@ func (b *builder) layOutRows() {
 		drafts[row] = draft{Merge: &b.merges[row], statement: a.statement, row: a.row}
 		b.drafts[row] = &drafts[row]
 	})
-	for row, a := range f.arrivals {
-		if a.rollup != nil {
-			drafts[a.rollup.row].members = append(drafts[a.rollup.row].members, &drafts[row])
-		}
-	}
 	b.at = make([]*draft, len(b.commits))
 	for id, a := range f.at {
 		if a != nil {

@@ -22,7 +22,7 @@ func (b *builder) findBatches() []model.Batch {
 		case d.Rollup:
 			batch := open(model.Batch{Listed: d.pr.Batch})
 			for _, member := range d.members {
-				member.Batch = batch
+				b.merges[member.row].Batch = batch
 			}
 		case d.Shared && b.at[d.Commit] != d && b.at[d.Commit].Batch != model.NoBatch:
 			d.Batch = b.at[d.Commit].Batch

@@ -50,9 +50,7 @@ type draft struct {
 	entries []*changelog.Entry
 	// openedByBot stays true when a robot's backport is credited to a person.
 	openedByBot bool
-	// members are a rollup's.
-	members []*draft
-	row     model.Row
+	row         model.Row
 }
 
 type builder struct {

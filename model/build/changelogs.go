@@ -225,7 +225,7 @@ func (d *draft) takeNote() {
 			continue
 		}
 		first = cmp.Or(first, e)
-		if e.Copy == first.Copy && e.File == first.File && e.Version == first.Version {
+		if e.Copy == first.Copy && e.Version == first.Version {
 			notes = append(notes, e.Text)
 		}
 	}

@@ -183,8 +183,7 @@ func (f *rowFinder) addRollupMembers(rollup *arrival) {
 		if a.Kind == model.PullRequest && isMember && f.at[id] == nil {
 			// A member lands when its rollup does, not when the rollup was made.
 			a.Time = rollup.Time
-			a.rollup, rollup.Rollup = rollup, true
-			f.add(a)
+			rollup.Rollup, rollup.members = true, append(rollup.members, f.add(a))
 		}
 	}
 }

@@ -21,7 +21,7 @@ type Entry struct {
 	Citations []Citation
 	SIGs      []string
 	Login     string
-	// Copy tells apart the files of one path, which branches may each have worded in their own way.
+	// Copy numbers the files in the order that they were read. Each branch may have its own file at one path.
 	Copy int
 }
 

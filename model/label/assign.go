@@ -142,7 +142,7 @@ func settleNames(x *model.Index, head []model.Row, rules config.Rules, owned own
 	uses, supported := map[string]int{}, map[string]int{}
 	count := func(l model.Label, paths []model.PathID) {
 		uses[l.Name]++
-		if l.Family() == "sig" {
+		if isSIG(l) {
 			supported[l.Name] += support(l, x, paths)
 		}
 	}
