@@ -44,9 +44,7 @@ func (m *matcher) linkBackports(samePatch SamePatch) {
 		}
 	}
 	m.linkEqualPatches(samePatch)
-	for _, row := range m.backports {
-		m.linkLikely(row)
-	}
+	m.linkLikely()
 	for _, row := range m.backports {
 		m.linkOrigins(row)
 	}
@@ -158,15 +156,14 @@ func (m *matcher) byGist(backport model.Row) []model.Row {
 	if !m.isOpen(backport) {
 		return nil
 	}
-	gist := title.Gist(m.Merges[backport].Title)
-	if title.Weight(gist) < tellingWeight {
-		return nil
-	}
-	key := title.Key(gist)
+	key := m.gistKey(backport)
 	same := m.sameRareFile(backport, func(source model.Row) bool {
 		return m.gap(backport, source) <= maxTitleGap && m.gistKey(source) == key
 	})
 	if len(same) == 0 || !m.isOneOnEachBranch(same) {
+		return nil
+	}
+	if gist := title.Gist(m.Merges[backport].Title); title.Weight(title.TellingWords(gist)) < tellingWeight {
 		return nil
 	}
 	return []model.Row{m.best(backport, same)}
@@ -187,16 +184,15 @@ func (m *matcher) bySubjects(backport model.Row) (sources []model.Row) {
 
 // namesake returns the best row with those words, if they are enough to name one change.
 func (m *matcher) namesake(backport model.Row, words string, key uint64, accepts func(model.Row) bool) []model.Row {
-	all := m.byWords[key]
-	if len(all) < 2 {
+	candidates := slices.DeleteFunc(m.sameWords(backport, key), func(source model.Row) bool {
+		return !accepts(source) || m.recurs(m.byWords[key], backport, source)
+	})
+	if len(candidates) == 0 {
 		return nil
 	}
-	b, weight := &m.Merges[backport], title.Weight(words)
+	b, weight := &m.Merges[backport], title.Weight(title.TellingWords(words))
 	markedForBranch := title.IsForBranch(b.Title)
-	fitting := slices.DeleteFunc(slices.Clone(all), func(source model.Row) bool {
-		if !m.eligible(source, backport) || !accepts(source) || m.recurs(all, backport, source) {
-			return true
-		}
+	fitting := slices.DeleteFunc(candidates, func(source model.Row) bool {
 		isLate := m.standingOf(backport, source) > mainAfter && m.gap(backport, source) > maxTitleGap
 		if isLate && (weight < uniqueWeight || m.Merges[source].OnReleaseBranch || m.Merges[source].ByBot) {
 			return true
@@ -227,10 +223,19 @@ func (m *matcher) recurs(withWords []model.Row, backport, source model.Row) bool
 // minOverlap is the title.Overlap of a likely pair: two telling words of three.
 const minOverlap = 0.6
 
-// linkLikely notes the best candidate of a row that nothing has proven to be a backport.
-func (m *matcher) linkLikely(backport model.Row) {
+// linkLikely notes the best candidate of each row that nothing has proven to be a backport.
+func (m *matcher) linkLikely() {
+	for i, links := range forBackports(m, m.likelySource) {
+		for _, link := range links {
+			connect(&m.Merges[m.backports[i]], m.backports[i], link, &m.Merges[link.Row])
+		}
+	}
+}
+
+// likelySource returns one link, or none.
+func (m *matcher) likelySource(backport model.Row) []model.Link {
 	if !m.isOpen(backport) || m.Merges[backport].Has(model.CherryPickedAs) {
-		return
+		return nil
 	}
 	b := &m.Merges[backport]
 	isUnclaimed := func(source model.Row) bool {
@@ -238,22 +243,23 @@ func (m *matcher) linkLikely(backport model.Row) {
 		return !m.Merges[source].OnReleaseBranch && m.gap(backport, source) <= maxTitleGap &&
 			!slices.ContainsFunc(m.Linked(source, model.CherryPickedAs), onBranch)
 	}
-	weight := title.Weight(b.Title)
+	words := m.tellingWords(backport)
+	weight := title.Weight(words)
 	kind, likely := model.SameTitle, slices.DeleteFunc(m.sameWords(backport, m.titleKeys[backport]), func(source model.Row) bool {
 		return !isUnclaimed(source) || weight < tellingWeight && areApart(m.Index, backport, source)
 	})
 	if len(likely) == 0 && weight >= tellingWeight {
-		words := title.TellingWords(b.Title)
 		kind, likely = model.SimilarTitle, slices.DeleteFunc(m.sameRareFile(backport, isUnclaimed), func(source model.Row) bool {
 			other := m.tellingWords(source)
 			// Two bumps of one dependency are alike in all but their numbers.
 			return title.Overlap(words, other) < minOverlap || eachHasOwn(words, other, hasDigit)
 		})
 	}
-	if len(likely) > 0 {
-		source := m.best(backport, likely)
-		connect(b, backport, model.Link{Relation: model.MaybeSameAs, Number: m.Merges[source].Number, Row: source, Evidence: kind}, &m.Merges[source])
+	if len(likely) == 0 {
+		return nil
 	}
+	source := m.best(backport, likely)
+	return []model.Link{{Relation: model.MaybeSameAs, Number: m.Merges[source].Number, Row: source, Evidence: kind}}
 }
 
 // eachHasOwn reports whether each of two titles has a word of some kind that the other lacks.

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"slices"
 	"sync"
+	"sync/atomic"
 
 	"mergelog/model"
 	"mergelog/model/internal/dialect"
+	"mergelog/model/internal/parallel"
 	"mergelog/model/internal/title"
 )
 
@@ -29,15 +31,15 @@ type matcher struct {
 	// byPath holds, newest first, the rows that changed each path of an open backport.
 	byPath func() [][]model.Row
 
-	// These remember what has been worked out of a title.
-	words    map[model.Row][]string
-	gistKeys map[model.Row]uint64
+	// These remember what has been worked out of each row's title.
+	words    []atomic.Pointer[[]string]
+	gistKeys []atomic.Uint64
 }
 
 func newMatcher(x *model.Index, c *catalogue) *matcher {
 	m := &matcher{
 		Index: x, catalogue: c, settled: make([]bool, len(x.Graph.Commits)),
-		words: map[model.Row][]string{}, gistKeys: map[model.Row]uint64{},
+		words: make([]atomic.Pointer[[]string], len(x.Merges)), gistKeys: make([]atomic.Uint64, len(x.Merges)),
 	}
 	m.byPath = sync.OnceValue(m.indexPaths)
 	return m
@@ -62,6 +64,13 @@ func (m *matcher) indexPaths() [][]model.Row {
 	return byPath
 }
 
+// forBackports returns what a search finds for each backport. It runs on all cores, so the search must make no link.
+func forBackports[T any](m *matcher, search func(backport model.Row) T) []T {
+	found := make([]T, len(m.backports))
+	parallel.Each(len(found), func(i int) { found[i] = search(m.backports[i]) })
+	return found
+}
+
 // isOpen reports whether a row's source is still to be found.
 func (m *matcher) isOpen(row model.Row) bool { return !m.Merges[row].Has(model.CherryPickOf) }
 
@@ -78,21 +87,17 @@ func (m *matcher) numbered(digits string) (rows []model.Row) {
 }
 
 func (m *matcher) tellingWords(row model.Row) []string {
-	words, known := m.words[row]
-	if !known {
-		words = title.TellingWords(m.Merges[row].Title)
-		m.words[row] = words
+	if m.words[row].Load() == nil {
+		m.words[row].Store(new(title.TellingWords(m.Merges[row].Title)))
 	}
-	return words
+	return *m.words[row].Load()
 }
 
 func (m *matcher) gistKey(row model.Row) uint64 {
-	key, known := m.gistKeys[row]
-	if !known {
-		key = title.Key(title.Gist(m.Merges[row].Title))
-		m.gistKeys[row] = key
+	if m.gistKeys[row].Load() == 0 {
+		m.gistKeys[row].Store(title.Key(title.Gist(m.Merges[row].Title)))
 	}
-	return key
+	return m.gistKeys[row].Load()
 }
 
 // gap is the time between two rows, in seconds.

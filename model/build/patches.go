@@ -22,13 +22,9 @@ const maxSuspects = 8
 
 // linkEqualPatches is the last resort, since it reads the files' contents.
 func (m *matcher) linkEqualPatches(samePatch SamePatch) {
-	var suspects []suspect
-	for _, row := range m.backports {
-		suspects = append(suspects, m.commitSuspects(row)...)
-		if m.isOpen(row) {
-			suspects = append(suspects, m.rowSuspects(row)...)
-		}
-	}
+	suspects := slices.Concat(forBackports(m, func(row model.Row) []suspect {
+		return append(m.commitSuspects(row), m.rowSuspects(row)...)
+	})...)
 	pairs := make([]Pair, len(suspects))
 	for i, s := range suspects {
 		pairs[i] = s.Pair
@@ -71,6 +67,9 @@ func (m *matcher) commitSuspects(backport model.Row) (suspects []suspect) {
 // rowSuspects pairs a backport with the rows that changed just the same files, best first.
 // Where there are many, as for go.mod, it keeps those whose titles are most alike, and then the nearest.
 func (m *matcher) rowSuspects(backport model.Row) (suspects []suspect) {
+	if !m.isOpen(backport) {
+		return nil
+	}
 	same := m.sameRareFile(backport, func(source model.Row) bool { return slices.Equal(m.PathsOf(source), m.PathsOf(backport)) })
 	if len(same) > maxSuspects {
 		overlap := make(map[model.Row]float64, len(same))
