@@ -163,7 +163,7 @@ func (m *matcher) byGist(backport model.Row) []model.Row {
 	if len(same) == 0 || !m.isOneOnEachBranch(same) {
 		return nil
 	}
-	if gist := title.Gist(m.Merges[backport].Title); title.Weight(title.TellingWords(gist)) < tellingWeight {
+	if gist := title.Gist(m.Merges[backport].Title); title.Weight(gist) < tellingWeight {
 		return nil
 	}
 	return []model.Row{m.best(backport, same)}
@@ -190,7 +190,7 @@ func (m *matcher) namesake(backport model.Row, words string, key uint64, accepts
 	if len(candidates) == 0 {
 		return nil
 	}
-	b, weight := &m.Merges[backport], title.Weight(title.TellingWords(words))
+	b, weight := &m.Merges[backport], title.Weight(words)
 	markedForBranch := title.IsForBranch(b.Title)
 	fitting := slices.DeleteFunc(candidates, func(source model.Row) bool {
 		isLate := m.standingOf(backport, source) > mainAfter && m.gap(backport, source) > maxTitleGap
@@ -225,15 +225,15 @@ const minOverlap = 0.6
 
 // linkLikely notes the best candidate of each row that nothing has proven to be a backport.
 func (m *matcher) linkLikely() {
-	for i, links := range forBackports(m, m.likelySource) {
-		for _, link := range links {
-			connect(&m.Merges[m.backports[i]], m.backports[i], link, &m.Merges[link.Row])
+	for i, link := range forBackports(m, m.likelyLink) {
+		if row := m.backports[i]; link != nil {
+			connect(&m.Merges[row], row, *link, &m.Merges[link.Row])
 		}
 	}
 }
 
-// likelySource returns one link, or none.
-func (m *matcher) likelySource(backport model.Row) []model.Link {
+// likelyLink returns nil for a row that needs no candidate, or has none.
+func (m *matcher) likelyLink(backport model.Row) *model.Link {
 	if !m.isOpen(backport) || m.Merges[backport].Has(model.CherryPickedAs) {
 		return nil
 	}
@@ -243,12 +243,12 @@ func (m *matcher) likelySource(backport model.Row) []model.Link {
 		return !m.Merges[source].OnReleaseBranch && m.gap(backport, source) <= maxTitleGap &&
 			!slices.ContainsFunc(m.Linked(source, model.CherryPickedAs), onBranch)
 	}
-	words := m.tellingWords(backport)
-	weight := title.Weight(words)
+	weight := title.Weight(b.Title)
 	kind, likely := model.SameTitle, slices.DeleteFunc(m.sameWords(backport, m.titleKeys[backport]), func(source model.Row) bool {
 		return !isUnclaimed(source) || weight < tellingWeight && areApart(m.Index, backport, source)
 	})
 	if len(likely) == 0 && weight >= tellingWeight {
+		words := m.tellingWords(backport)
 		kind, likely = model.SimilarTitle, slices.DeleteFunc(m.sameRareFile(backport, isUnclaimed), func(source model.Row) bool {
 			other := m.tellingWords(source)
 			// Two bumps of one dependency are alike in all but their numbers.
@@ -259,7 +259,7 @@ func (m *matcher) likelySource(backport model.Row) []model.Link {
 		return nil
 	}
 	source := m.best(backport, likely)
-	return []model.Link{{Relation: model.MaybeSameAs, Number: m.Merges[source].Number, Row: source, Evidence: kind}}
+	return &model.Link{Relation: model.MaybeSameAs, Number: m.Merges[source].Number, Row: source, Evidence: kind}
 }
 
 // eachHasOwn reports whether each of two titles has a word of some kind that the other lacks.

@@ -31,15 +31,15 @@ type matcher struct {
 	// byPath holds, newest first, the rows that changed each path of an open backport.
 	byPath func() [][]model.Row
 
-	// These remember what has been worked out of each row's title.
+	// These remember what has been worked out of a title. Only words is safe to use within forBackports.
 	words    []atomic.Pointer[[]string]
-	gistKeys []atomic.Uint64
+	gistKeys map[model.Row]uint64
 }
 
 func newMatcher(x *model.Index, c *catalogue) *matcher {
 	m := &matcher{
 		Index: x, catalogue: c, settled: make([]bool, len(x.Graph.Commits)),
-		words: make([]atomic.Pointer[[]string], len(x.Merges)), gistKeys: make([]atomic.Uint64, len(x.Merges)),
+		words: make([]atomic.Pointer[[]string], len(x.Merges)), gistKeys: map[model.Row]uint64{},
 	}
 	m.byPath = sync.OnceValue(m.indexPaths)
 	return m
@@ -94,10 +94,12 @@ func (m *matcher) tellingWords(row model.Row) []string {
 }
 
 func (m *matcher) gistKey(row model.Row) uint64 {
-	if m.gistKeys[row].Load() == 0 {
-		m.gistKeys[row].Store(title.Key(title.Gist(m.Merges[row].Title)))
+	key, known := m.gistKeys[row]
+	if !known {
+		key = title.Key(title.Gist(m.Merges[row].Title))
+		m.gistKeys[row] = key
 	}
-	return m.gistKeys[row].Load()
+	return key
 }
 
 // gap is the time between two rows, in seconds.

@@ -44,10 +44,10 @@ func TellingWords(title string) (words []string) {
 
 // Weight measures how unlikely another change is to have the same title, by the letters of
 // its telling words. A version adds much to "Bump go to 1.24.9", but "release: v7.0.8" has nothing else.
-func Weight(tellingWords []string) int {
+func Weight(title string) int {
 	const versionWeight = 10
 	letters, versions := 0, 0
-	for _, word := range tellingWords {
+	for _, word := range TellingWords(title) {
 		if strings.Contains(word, ".") {
 			versions++
 		} else {
